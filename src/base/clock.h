@@ -1,0 +1,16 @@
+/* Deadlines and time stamps. */
+#ifndef GPUINV_BASE_CLOCK_H
+#define GPUINV_BASE_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+/* Milliseconds on a clock that never steps. */
+int64_t clock_now(void);
+/* RFC 3339 in UTC, to the second. The caller frees it. */
+char *clock_format(time_t moment);
+/* Reads what clock_format writes. False for anything else. */
+bool clock_parse(const char *text, time_t *moment);
+
+#endif

@@ -1,0 +1,10 @@
+/* Text that a forked worker must not keep: vendor code runs there, and may dump core or write logs. */
+#ifndef GPUINV_BASE_SECRET_H
+#define GPUINV_BASE_SECRET_H
+
+/* Marks a string that lives until the last worker has been forked. Make no copy of it before then. */
+void secret_mark(char *text);
+/* For a worker: overwrites the marked strings, and the environment variables that may hold credentials. */
+void secret_wipe(void);
+
+#endif

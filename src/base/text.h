@@ -1,0 +1,44 @@
+/* Text from drivers, files, users and servers: cleaning, comparing and reading numbers from it.
+ * Functions that return char * return a new string, which the caller frees. */
+#ifndef GPUINV_BASE_TEXT_H
+#define GPUINV_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The length of the well-formed UTF-8 character at text, or 0 when there is none. */
+size_t text_decode(const char *text, size_t length, uint32_t *character);
+bool text_is_utf8(const char *text, size_t length);
+/* True for a character that moves the cursor, steers a terminal or reverses the text after it. */
+bool text_is_control(uint32_t character);
+
+/* The bytes before the first NUL, trimmed, with U+FFFD for each byte that is not UTF-8. */
+char *text_clean(const void *bytes, size_t length);
+/* Valid UTF-8 on one line, with control characters spelt out as \xNN or \uNNNN. */
+char *text_printable(const char *text);
+/* Terminal columns, counting one for each character. */
+size_t text_width(const char *text);
+/* Trims in place and returns the new start. */
+char *text_trim(char *text);
+/* Sixteen bytes as 8-4-4-4-12 lower-case hexadecimal digits. */
+char *text_uuid(const uint8_t bytes[16]);
+char *text_hex(const uint8_t *bytes, size_t length);
+
+/* In these four a NULL text matches nothing. */
+bool text_equal(const char *text, const char *other);
+bool text_starts(const char *text, const char *prefix);
+bool text_contains(const char *text, const char *part);
+/* Whether a list separated by white space holds the word. */
+bool text_has_word(const char *text, const char *word);
+/* strcmp with NULL first. */
+int text_compare(const char *a, const char *b);
+/* Edits, swaps included, between two short names, with case ignored and '-' equal to '_'. */
+size_t text_distance(const char *a, const char *b);
+/* True for what firmware gives in place of a serial or version: empty, all zeros, "N/A" and the like. */
+bool text_is_placeholder(const char *text);
+
+/* The whole text as a number in base 10, or in base 16 with an optional 0x. No sign, no spaces. */
+bool text_to_unsigned(const char *text, int base, uint64_t *value);
+
+#endif
