@@ -1,0 +1,139 @@
+/* Reading the command line. getopt_long cannot be told to refuse abbreviations. */
+#include "cli/arguments.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An option as it was given. */
+struct flag {
+    const struct option *option;
+    char *value;
+};
+
+static const struct option *find_letter(char letter)
+{
+    for (const struct option *option = option_table; option->name; option++)
+        if (option->letter == letter)
+            return option;
+    return NULL;
+}
+
+/* Messages show only an option's name: its value may be a secret. */
+static bool identify(char *argument, struct flag *flag, struct error *error)
+{
+    bool is_long = argument[1] == '-';
+    int length = (int)strcspn(argument, "=");
+    char *name = format_text("%.*s", length - 1 - is_long, argument + 1 + is_long);
+    const struct option *nearest = option_nearest(name);
+    flag->option = is_long ? option_find(name) : option_find(name) ? NULL : find_letter(argument[1]);
+    flag->value =
+        is_long ? (argument[length] ? argument + length + 1 : NULL) : (argument[2] ? argument + 2 : NULL);
+    free(name);
+    if (flag->option)
+        return true;
+    if (nearest && length > 2)
+        return fail(error, "unknown option %.*s; did you mean --%s?", length, argument, nearest->name);
+    return fail(error, "unknown option %.*s; see gpuinv --help", length, argument);
+}
+
+/* Reads one option, and its value if that is the next argument. */
+static bool read_flag(char ***arguments, struct flag *flag, struct error *error)
+{
+    if (!identify(**arguments, flag, error))
+        return false;
+    const struct option *option = flag->option;
+    if (!option->argument)
+        return !flag->value || fail(error, "--%s takes no value", option->name);
+    if (flag->value)
+        return true;
+    flag->value = *++*arguments;
+    return (flag->value && !text_starts(flag->value, "--")) ||
+           fail(error, "--%s needs a value: %s", option->name, option->argument);
+}
+
+static bool choose_command(const char *word, struct options *options, struct error *error)
+{
+    const char *nearest = NULL;
+    for (const struct command *const *command = commands; *command; command++) {
+        if (text_equal((*command)->name, word))
+            options->command = *command;
+        if ((*command)->name && text_distance((*command)->name, word) <= 2)
+            nearest = (*command)->name;
+    }
+    if (options->command)
+        return true;
+    return nearest ? fail(error, "unknown command '%s'; did you mean %s?", word, nearest)
+                   : fail(error, "unknown command '%s'; see gpuinv --help", word);
+}
+
+static bool split(char **arguments, struct options *options, struct flag *flags, struct error *error)
+{
+    bool only_operands = false;
+    for (; *arguments; arguments++) {
+        char *argument = *arguments;
+        if (!only_operands && strcmp(argument, "--") == 0) {
+            only_operands = true;
+        } else if (!only_operands && argument[0] == '-' && argument[1]) {
+            if (!read_flag(&arguments, flags++, error))
+                return false;
+        } else if (options->command) {
+            options->operands[options->operand_count++] = argument;
+        } else if (!choose_command(argument, options, error)) {
+            return false;
+        }
+    }
+    if (!options->command)
+        options->command = commands[0];
+    return true;
+}
+
+static bool apply(const struct flag *flags, struct options *options, struct error *error)
+{
+    const struct command *command = options->command;
+    const struct format *format = NULL;
+    for (const struct flag *flag = flags; flag->option; flag++) {
+        const struct option *option = flag->option;
+        if (!((command->groups | GROUP_GENERAL) & option->group))
+            return fail(error, "--%s does not go with %s; see gpuinv --help", option->name,
+                        command->name ? command->name : "plain gpuinv");
+        const struct format *before = options->format;
+        options->format = NULL;
+        if (!option->set(options, option, flag->value, error))
+            return fail(error, "--%s: %s", option->name, error->message);
+        if (format && options->format && options->format != format)
+            return fail(error, "two formats are named, %s and %s; choose one", format->name,
+                        options->format->name);
+        if (options->format)
+            format = options->format;
+        else
+            options->format = before;
+        options->given |= option->group;
+    }
+    return true;
+}
+
+static bool check_operands(const struct options *options, struct error *error)
+{
+    const struct command *command = options->command;
+    if (options->help || options->version)
+        return true;
+    if (options->operand_count < command->fewest_operands)
+        return fail(error, "usage: gpuinv %s %s", command->name, command->operands);
+    if (options->operand_count > command->most_operands)
+        return fail(error, "unexpected '%s'; usage: gpuinv %s %s", options->operands[command->most_operands],
+                    command->name, command->operands);
+    return true;
+}
+
+bool arguments_read(int count, char **arguments, struct options *options, struct error *error)
+{
+    struct flag *flags = allocate((size_t)count + 1, sizeof *flags);
+    options->operands = allocate((size_t)count, sizeof *options->operands);
+    bool valid = split(arguments + (count > 0), options, flags, error) && apply(flags, options, error) &&
+                 check_operands(options, error);
+    free(flags);
+    return valid;
+}

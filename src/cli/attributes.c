@@ -1,0 +1,63 @@
+/* gpuinv attributes: find an attribute whose name one has forgotten. */
+#include "cli/command.h"
+#include "cli/output.h"
+#include "inventory/catalog.h"
+#include "render/columns.h"
+
+#include <stdlib.h>
+
+static cJSON *describe(const struct entry *entry)
+{
+    const struct field *field = entry->field;
+    cJSON *attribute = cJSON_CreateObject();
+    json_set(attribute, "name", json_string(field->key));
+    json_set(attribute, "alias", json_string(field->alias));
+    json_set(attribute, "source", json_string(source_names[entry->walker->source]));
+    json_set(attribute, "type", json_string(shape_type_name(field->shape)));
+    json_set(attribute, "native_type", json_string(field->native));
+    json_set(attribute, "unit", json_string(field->unit));
+    json_set(attribute, "volatile", cJSON_CreateBool(field->is_volatile));
+    json_set(attribute, "meaning", json_string(field->meaning));
+    return attribute;
+}
+
+static void print_attributes(const cJSON *result, struct buffer *out)
+{
+    static const char *const keys[] = {"name", "source", "native_type", "unit", "meaning"};
+    struct columns columns = {.width = COUNT(keys)};
+    const cJSON *attribute;
+    cJSON_ArrayForEach (attribute, json_get(result, "attributes")) {
+        if (!columns.count)
+            columns_add_heading(&columns, "NAME SOURCE TYPE UNIT MEANING");
+        for (size_t i = 0; i < COUNT(keys); i++)
+            columns_add(&columns, json_text(attribute, keys[i]));
+    }
+    columns_print(&columns, out);
+}
+
+static enum status run_attributes(const struct options *options)
+{
+    if (!output_check_plain_format(options))
+        return STATUS_USAGE;
+    const char *pattern = options->operand_count ? options->operands[0] : "";
+    struct catalog catalog = catalog_list();
+    cJSON *result = cJSON_CreateObject();
+    cJSON *found = cJSON_AddArrayToObject(result, "attributes");
+    for (size_t i = 0; i < catalog.count; i++)
+        if (entry_mentions(&catalog.entries[i], pattern))
+            json_append(found, describe(&catalog.entries[i]));
+    enum status status = output_result(options, result, print_attributes);
+    if (!found->child) {
+        char *suggestion = catalog_suggest(&catalog, pattern);
+        diagnose("no attribute matches '%s'%s", pattern, suggestion);
+        free(suggestion);
+        status = status_worst(status, STATUS_NO);
+    }
+    cJSON_Delete(result);
+    free(catalog.entries);
+    return status;
+}
+
+const struct command attributes_command = {
+    "attributes",  "[PATTERN]", 0, 1, GROUP_FORMAT, "search the known attributes by name or meaning",
+    run_attributes};

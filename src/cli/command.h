@@ -1,0 +1,22 @@
+/* The commands. Each has a file of its own, prints its own diagnostics, and returns the exit status. */
+#ifndef GPUINV_CLI_COMMAND_H
+#define GPUINV_CLI_COMMAND_H
+
+#include "base/status.h"
+#include "cli/options.h"
+
+struct command {
+    const char *name;     /* NULL for plain gpuinv */
+    const char *operands; /* as --help shows them */
+    size_t fewest_operands;
+    size_t most_operands;
+    unsigned groups; /* the option_groups that it takes */
+    const char *help;
+    enum status (*run)(const struct options *options);
+};
+
+extern const struct command inventory_command, push_command, get_command, attributes_command, schema_command;
+/* All of them, with plain gpuinv first and NULL last. */
+extern const struct command *const commands[];
+
+#endif

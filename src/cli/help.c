@@ -1,0 +1,71 @@
+/* The help text, from the tables of commands and options. */
+#include "cli/help.h"
+
+#include "base/version.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *heading_of(enum option_group group)
+{
+    switch (group) {
+    case GROUP_FORMAT:
+        return "Output";
+    case GROUP_DOCUMENT:
+    case GROUP_FROM:
+        return "Document";
+    case GROUP_COLLECT:
+        return "Collection";
+    case GROUP_FLEET:
+        return "Fleet";
+    case GROUP_GENERAL:
+        return "General";
+    }
+    return "";
+}
+
+static void add_row(struct buffer *out, char *left, const char *help)
+{
+    buffer_format(out, "  %-29s %s\n", left, help);
+    free(left);
+}
+
+static void add_help(const struct command *chosen, struct buffer *out)
+{
+    buffer_add(out, "Inventory of a node's GPUs, from PCI, OpenCL, CUDA, NVML and amdgpu.\n\nUsage:\n");
+    for (const struct command *const *each = commands; *each; each++) {
+        const struct command *command = *each;
+        if (!chosen->name || chosen == command)
+            add_row(out,
+                    format_text("gpuinv %s%s%s", command->name ? command->name : "", command->name ? " " : "",
+                                command->operands),
+                    command->help);
+    }
+    const char *heading = "";
+    for (const struct option *option = option_table; option->name; option++) {
+        if (chosen->name && !((chosen->groups | GROUP_GENERAL) & option->group))
+            continue;
+        if (strcmp(heading, heading_of(option->group)) != 0)
+            buffer_format(out, "\n%s:\n", heading_of(option->group));
+        heading = heading_of(option->group);
+        char letter[] = {'-', option->letter, ',', '\0'};
+        add_row(out,
+                format_text("%3s --%s %s", option->letter ? letter : "", option->name,
+                            option->argument ? option->argument : ""),
+                option->help);
+    }
+    buffer_add(out, "\nExit status: 0 done, also when a driver failed; 1 the answer is no; 2 bad usage or "
+                    "input;\n3 not written or not delivered. See gpuinv(1).\n");
+}
+
+enum status help_print(const struct options *options)
+{
+    struct buffer text = {0};
+    if (options->help)
+        add_help(options->command, &text);
+    else
+        buffer_add(&text, "gpuinv " GPUINV_VERSION " (schema " SCHEMA_VERSION ")\n");
+    return output_write(&(struct options){0}, &text);
+}

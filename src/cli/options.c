@@ -1,0 +1,227 @@
+/* Every option, and how its value is read. */
+#include "cli/options.h"
+
+#include "base/text.h"
+#include "collect/opencl.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define SECOND INT64_C(1000)
+#define HOUR (3600 * SECOND)
+#define DAY (24 * HOUR)
+
+#define SETTER(name)                                                                                         \
+    static bool name(struct options *options, const struct option *option, char *value, struct error *error)
+
+static void *member_of(struct options *options, const struct option *option)
+{
+    return (char *)options + option->member;
+}
+
+SETTER(set_switch)
+{
+    (void)value;
+    (void)error;
+    *(bool *)member_of(options, option) = true;
+    return true;
+}
+
+SETTER(set_text)
+{
+    *(const char **)member_of(options, option) = value;
+    return *value || fail(error, "the value is empty");
+}
+
+SETTER(set_count)
+{
+    uint64_t count;
+    if (!text_to_unsigned(value, 10, &count) || count > 100000)
+        return fail(error, "'%s' is not a whole number from 0 to 100000", value);
+    *(int64_t *)member_of(options, option) = (int64_t)count;
+    return true;
+}
+
+SETTER(set_duration)
+{
+    static const struct symbol units[] = {
+        {SECOND, ""}, {SECOND, "s"}, {60 * SECOND, "m"}, {HOUR, "h"}, {DAY, "d"}, {1, "ms"}, {0}};
+    char *end;
+    double number = strtod(value, &end);
+    const struct symbol *unit = units;
+    while (unit->name && strcmp(unit->name, end + (*end == ' ')) != 0)
+        unit++;
+    double milliseconds = number * (double)unit->value;
+    if (end != value + strspn(value, "0123456789.") || milliseconds < 1 ||
+        milliseconds > (double)(3650 * DAY))
+        return fail(error, "'%s' is not a time above zero, such as 30, 2.5s, 10m, 24h or 7d", value);
+    *(int64_t *)member_of(options, option) = (int64_t)milliseconds;
+    return true;
+}
+
+SETTER(set_format)
+{
+    const char *name = value ? value : option->name;
+    struct buffer names = {0};
+    const struct format *const *format = formats;
+    for (; *format && strcasecmp((*format)->name, name) != 0; format++)
+        buffer_format(&names, "%s%s", names.length ? ", " : "", (*format)->name);
+    options->format = *format;
+    if (!*format)
+        fail(error, "'%s' is none of %s", name, buffer_text(&names));
+    buffer_free(&names);
+    return *format != NULL;
+}
+
+/* A list of names, with commas between them, as the bits that they stand for. */
+static bool read_list(const char *list, const struct symbol *names, unsigned *bits, struct error *error)
+{
+    char *copy = copy_text(list);
+    const struct symbol *name = names;
+    *bits = 0;
+    for (char *rest = copy, *word; name->name && (word = strsep(&rest, ","));) {
+        struct buffer known = {0};
+        word = text_trim(word);
+        for (name = names; name->name && strcasecmp(name->name, word) != 0; name++)
+            buffer_format(&known, "%s%s", known.length ? ", " : "", name->name);
+        if (!name->name)
+            fail(error, "'%s' is none of %s", word, buffer_text(&known));
+        *bits |= (unsigned)name->value;
+        buffer_free(&known);
+    }
+    free(copy);
+    return name->name != NULL;
+}
+
+SETTER(set_sources)
+{
+    struct symbol names[SOURCE_COUNT + 2] = {[SOURCE_COUNT] = {ALL_SOURCES, "all"}};
+    for (enum source source = 0; source < SOURCE_COUNT; source++)
+        names[source] = (struct symbol){SOURCE_BIT(source), source_names[source]};
+    return read_list(value, names, member_of(options, option), error);
+}
+
+SETTER(set_device_types)
+{
+    enum {
+        ALL = 1 << 16
+    };
+    static const struct symbol names[] = {
+        {ALL, "all"},
+        {OPENCL_TYPE_GPU, "gpu"},
+        {OPENCL_TYPE_CPU, "cpu"},
+        {OPENCL_TYPE_ACCELERATOR, "accelerator"},
+        {OPENCL_TYPE_CUSTOM, "custom"},
+        {OPENCL_TYPE_DEFAULT, "default"},
+        {0},
+    };
+    unsigned *types = member_of(options, option);
+    bool valid = read_list(value, names, types, error);
+    if (*types & ALL)
+        *types = 0;
+    return valid;
+}
+
+SETTER(set_folder)
+{
+    struct stat status;
+    if (stat(value, &status) != 0)
+        return fail(error, "%s: %s", value, strerror(errno));
+    return S_ISDIR(status.st_mode) ? set_text(options, option, value, error)
+                                   : fail(error, "%s is not a folder", value);
+}
+
+SETTER(set_node_id)
+{
+    char *shown = text_printable(value);
+    bool is_plain = strcmp(shown, value) == 0 && *text_trim(shown);
+    free(shown);
+    return is_plain ? set_text(options, option, value, error)
+                    : fail(error, "it must be UTF-8 text, not empty and without control characters");
+}
+
+SETTER(set_label)
+{
+    (void)option;
+    const char *equals = strchr(value, '=');
+    if (!text_is_utf8(value, strlen(value)))
+        return fail(error, "'%s' is not UTF-8", value);
+    char *key = text_clean(value, equals ? (size_t)(equals - value) : 0);
+    bool valid = equals && *key;
+    if (valid)
+        json_set(options->inventory.labels, key, json_string(equals + 1));
+    free(key);
+    return valid || fail(error, "'%s' is not KEY=VALUE", value);
+}
+
+#define IN(name) offsetof(struct options, name)
+
+/* clang-format off */
+const struct option option_table[] = {
+    {"json", 0, NULL, GROUP_FORMAT, "write JSON", set_format, 0},
+    {"yaml", 0, NULL, GROUP_FORMAT, "write YAML", set_format, 0},
+    {"format", 0, "FORMAT", GROUP_FORMAT, "table (default), json, yaml, ndjson, csv, prometheus or nfd", set_format, 0},
+    {"compact", 0, NULL, GROUP_FORMAT, "JSON on one line", set_switch, IN(compact)},
+    {"output", 'o', "FILE", GROUP_FORMAT, "replace FILE atomically; JSON unless a format is named", set_text, IN(output)},
+
+    {"brief", 0, NULL, GROUP_DOCUMENT, "leave out the raw devices and platforms under sources", set_switch, IN(brief)},
+    {"strict", 0, NULL, GROUP_DOCUMENT, "exit 1 on a finding of severity error", set_switch, IN(strict)},
+    {"from", 0, "FILE", GROUP_FROM, "take a saved document (- is standard input); do not collect", set_text, IN(from)},
+
+    {"source", 0, "LIST", GROUP_COLLECT, "any of pci,opencl,cuda,nvml,amdgpu (default: all)", set_sources, IN(inventory.collect.sources)},
+    {"device-type", 0, "LIST", GROUP_COLLECT, "OpenCL: all (default), gpu, cpu, accelerator, custom, default", set_device_types, IN(inventory.collect.device_types)},
+    {"timeout", 0, "SECONDS", GROUP_COLLECT, "one deadline for the whole collection (default: 60)", set_duration, IN(inventory.collect.timeout)},
+    {"sysroot", 0, "DIR", GROUP_COLLECT, "read sys/, proc/ and the host's identity under DIR", set_folder, IN(inventory.collect.sysroot)},
+    {"label", 0, "KEY=VALUE", GROUP_COLLECT, "add site data, such as the rack; repeatable", set_label, 0},
+    {"node-id", 0, "ID", GROUP_COLLECT, "the node's key in the fleet (default: the host name)", set_node_id, IN(inventory.node_id)},
+    {"expect-gpus", 0, "N", GROUP_COLLECT, "a finding unless exactly N GPUs are ready or passed through", set_count, IN(inventory.expected_gpus)},
+
+    {"stale", 0, "TIME", GROUP_FLEET, "a node is stale after this long (default: 48h)", set_duration, IN(stale)},
+    {"find", 0, "TEXT", GROUP_FLEET, "list the GPUs whose serial or UUID holds TEXT", set_text, IN(find)},
+
+    {"help", 'h', NULL, GROUP_GENERAL, "print this help", set_switch, IN(help)},
+    {"version", 'V', NULL, GROUP_GENERAL, "print the version", set_switch, IN(version)},
+    {0},
+};
+/* clang-format on */
+
+void options_start(struct options *options)
+{
+    *options = (struct options){
+        .inventory = {.collect = {.sources = ALL_SOURCES, .timeout = 60 * SECOND},
+                      .labels = cJSON_CreateObject(),
+                      .expected_gpus = NO_EXPECTATION},
+        .stale = 48 * HOUR,
+    };
+}
+
+void options_free(struct options *options)
+{
+    cJSON_Delete(options->inventory.labels);
+    free(options->operands);
+}
+
+const struct option *option_find(const char *name)
+{
+    for (const struct option *option = option_table; option->name; option++)
+        if (strcmp(option->name, name) == 0)
+            return option;
+    return NULL;
+}
+
+const struct option *option_nearest(const char *name)
+{
+    const struct option *nearest = NULL;
+    size_t best = 2 + strnlen(name, 64) / 4;
+    for (const struct option *option = option_table; option->name; option++) {
+        size_t distance =
+            strlen(name) > 1 && text_starts(option->name, name) ? 1 : text_distance(option->name, name);
+        if (distance < best) {
+            best = distance;
+            nearest = option;
+        }
+    }
+    return nearest;
+}

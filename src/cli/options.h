@@ -1,0 +1,63 @@
+/* The options: one table that the command line, the config file and --help all read. */
+#ifndef GPUINV_CLI_OPTIONS_H
+#define GPUINV_CLI_OPTIONS_H
+
+#include "inventory/inventory.h"
+#include "render/format.h"
+
+/* A command takes the options of some groups. */
+enum option_group {
+    GROUP_GENERAL = 1 << 0,
+    GROUP_FORMAT = 1 << 1,
+    GROUP_DOCUMENT = 1 << 2, /* what to do with a node's document */
+    GROUP_COLLECT = 1 << 3,
+    GROUP_FROM = 1 << 4,
+    GROUP_FLEET = 1 << 5,
+};
+
+struct command;
+
+/* Strings point into argv or the loaded config, and last as long as the process. */
+struct options {
+    const struct command *command;
+    char **operands;
+    size_t operand_count;
+    unsigned given; /* the groups of the options on the command line */
+    bool help;
+    bool version;
+
+    const struct format *format; /* NULL when none was named */
+    bool compact;
+    const char *output;
+
+    bool brief;
+    bool strict;
+    struct inventory_options inventory;
+    const char *from;
+
+    int64_t stale; /* milliseconds */
+    const char *find;
+};
+
+struct option {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* its name in --help; NULL for a switch */
+    enum option_group group;
+    const char *help;
+    /* A switch gets NULL. The error says what is wrong with the value; the caller adds where it stood. */
+    bool (*set)(struct options *options, const struct option *option, char *value, struct error *error);
+    size_t member; /* for the setters that only store */
+};
+
+/* Ends with a NULL name. */
+extern const struct option option_table[];
+
+void options_start(struct options *options);
+void options_free(struct options *options);
+/* By exact name; NULL when there is none. */
+const struct option *option_find(const char *name);
+/* The option whose name is likely meant, or NULL. */
+const struct option *option_nearest(const char *name);
+
+#endif

@@ -1,0 +1,124 @@
+/* Atomic replacement of a file. */
+#include "deliver/file.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* These return 0 or an errno. */
+
+static int write_and_close(int descriptor, const struct buffer *content, bool durably)
+{
+    int reason =
+        files_write_all(descriptor, content->data, content->length) && (!durably || fsync(descriptor) == 0)
+            ? 0
+            : errno;
+    return close(descriptor) != 0 && !reason ? errno : reason;
+}
+
+/* The length of a path's folder, with its slash. */
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that is not there yet. */
+static char *follow_links(const char *path)
+{
+    char *current = copy_text(path);
+    char target[PATH_MAX];
+    ssize_t size;
+    for (int depth = 0; depth < 40 && (size = readlink(current, target, sizeof target)) > 0; depth++) {
+        char *next = format_text("%.*s%.*s", target[0] == '/' ? 0 : folder_length(current), current,
+                                 (int)size, target);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static void sync_folder(const char *path)
+{
+    char *name = format_text("%.*s.", folder_length(path), path);
+    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(name);
+}
+
+static void copy_access(int descriptor, const struct stat *old)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    /* Only root can give a file away; anyone else may still keep its group. */
+    bool same_group = old && (fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+                              fchown(descriptor, (uid_t)-1, old->st_gid) == 0);
+    fchmod(descriptor, !old ? 0666 & ~mask : old->st_mode & (same_group ? 0777 : 0707));
+}
+
+static int replace(const char *path, const struct stat *old, const struct buffer *content)
+{
+    /* The dot hides it from node_exporter, NFD and gpuinv fleet. */
+    char *temporary = format_text("%.*s.gpuinv-XXXXXX", folder_length(path), path);
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    int reason = descriptor < 0 ? errno : 0;
+    if (descriptor >= 0) {
+        copy_access(descriptor, old);
+        reason = write_and_close(descriptor, content, true);
+        if (!reason && rename(temporary, path) != 0)
+            reason = errno;
+        if (reason)
+            unlink(temporary);
+        else
+            sync_folder(path);
+    }
+    free(temporary);
+    return reason;
+}
+
+static int write_to(const char *path, const struct buffer *content)
+{
+    struct stat old;
+    struct stat stream;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return errno;
+    /* Replacing the file behind /dev/stdout would cut off whoever else appends to it. */
+    if (exists && strncmp(path, "/dev/", 5) == 0 && fstat(STDOUT_FILENO, &stream) == 0 &&
+        stream.st_dev == old.st_dev && stream.st_ino == old.st_ino)
+        return files_write_all(STDOUT_FILENO, content->data, content->length) ? 0 : errno;
+    if (exists && !S_ISREG(old.st_mode)) {
+        /* A FIFO that nobody reads fails here, where it would otherwise hang. */
+        int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+        return descriptor < 0 ? errno : write_and_close(descriptor, content, false);
+    }
+    if (exists && access(path, W_OK) != 0)
+        return errno;
+    /* An interrupt waits, so that it leaves no temporary file. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    char *target = follow_links(path);
+    int reason = replace(target, exists ? &old : NULL, content);
+    free(target);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return reason;
+}
+
+bool file_replace(const char *path, const struct buffer *content, struct error *error)
+{
+    int reason = write_to(path, content);
+    return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
+}

@@ -1,0 +1,12 @@
+/* Writing a result to a file. */
+#ifndef GPUINV_DELIVER_FILE_H
+#define GPUINV_DELIVER_FILE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* Replaces the file in one step, keeping its mode and owner; on failure the old one is whole. A symbolic
+ * link is followed, and a device or FIFO is written to as it is. */
+bool file_replace(const char *path, const struct buffer *content, struct error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* The inventory document: its shape, and what can be read from any document, collected or saved. */
+#ifndef GPUINV_INVENTORY_DOCUMENT_H
+#define GPUINV_INVENTORY_DOCUMENT_H
+
+#include "collect/source.h"
+
+enum gpu_state {
+    STATE_READY,
+    STATE_NO_DRIVER,
+    STATE_PASSTHROUGH,
+    STATE_LOST,
+    STATE_DRIVER_ERROR,
+    STATE_UNKNOWN,
+    STATE_COUNT,
+};
+
+extern const struct shape gpu_shape;
+
+const struct shape *document_shape(void);
+const char *state_name(enum gpu_state state);
+/* Whether a GPU counts toward the node's memory and --expect-gpus: an integrated one does only when alone. */
+bool document_counts_gpu(const cJSON *gpus, const cJSON *gpu);
+/* Removes the raw lists under sources, for --brief. */
+void document_abridge(cJSON *document);
+
+#endif

@@ -1,0 +1,17 @@
+/* Taking this node's inventory. */
+#ifndef GPUINV_INVENTORY_INVENTORY_H
+#define GPUINV_INVENTORY_INVENTORY_H
+
+#include "inventory/findings.h"
+
+struct inventory_options {
+    struct collect_options collect;
+    const char *node_id;   /* NULL for the host name */
+    cJSON *labels;         /* an object of strings */
+    int64_t expected_gpus; /* or NO_EXPECTATION */
+};
+
+/* Always a valid document, which the caller owns. Call it before any secret is read: it forks. */
+cJSON *inventory_take(const struct inventory_options *options);
+
+#endif

@@ -1,0 +1,18 @@
+/* The formats that a document can be written in. */
+#ifndef GPUINV_RENDER_FORMAT_H
+#define GPUINV_RENDER_FORMAT_H
+
+#include "base/json.h"
+
+struct format {
+    const char *name;
+    const char *content_type;
+    /* Appends whole lines. JSON and YAML take any value; the others take a node's document. */
+    void (*render)(const cJSON *document, enum json_layout layout, struct buffer *out);
+};
+
+extern const struct format table_format, json_format, yaml_format;
+/* All of them, ending with NULL. */
+extern const struct format *const formats[];
+
+#endif

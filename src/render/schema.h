@@ -1,0 +1,10 @@
+/* The document's shape as a JSON Schema. */
+#ifndef GPUINV_RENDER_SCHEMA_H
+#define GPUINV_RENDER_SCHEMA_H
+
+#include "base/json.h"
+
+/* The caller owns it. */
+cJSON *schema_make(void);
+
+#endif

@@ -1,0 +1,129 @@
+/* The default format: a short table for people. Its layout is not an interface. */
+#include "base/text.h"
+#include "render/columns.h"
+#include "render/format.h"
+
+#include <stdlib.h>
+
+static char *show_memory(const cJSON *object, const char *path)
+{
+    return json_get(object, path) ? show_bytes(json_count(object, path)) : NULL;
+}
+
+static void print_heading(const cJSON *document, struct buffer *out)
+{
+    int count = cJSON_GetArraySize(json_get(document, "gpus"));
+    struct buffer heading = {0};
+    buffer_format(&heading, "%s: ", json_text(document, "host.id"));
+    if (count)
+        buffer_format(&heading, "%d GPU%s", count, count == 1 ? "" : "s");
+    else
+        buffer_add(&heading, json_is_true(document, "complete")
+                                 ? "no GPUs"
+                                 : "no GPUs seen, but the inventory is incomplete");
+    if (json_count(document, "summary.memory_bytes")) {
+        char *memory = show_memory(document, "summary.memory_bytes");
+        buffer_format(&heading, ", %s", memory);
+        free(memory);
+    }
+    const cJSON *label;
+    cJSON_ArrayForEach (label, json_get(document, "labels"))
+        buffer_format(&heading, "  %s=%s", label->string, label->valuestring);
+    print_line(out, "%s", heading.data);
+    buffer_free(&heading);
+}
+
+static char *show_model(const cJSON *gpu)
+{
+    const char *model = json_text(gpu, "model");
+    int partitions = cJSON_GetArraySize(json_get(gpu, "partitions"));
+    if (!model)
+        return NULL;
+    return partitions ? format_text("%s (%d partition%s)", model, partitions, partitions == 1 ? "" : "s")
+                      : copy_text(model);
+}
+
+static void print_gpus(const cJSON *gpus, struct buffer *out)
+{
+    struct columns columns = {.width = 8};
+    if (!gpus->child)
+        return;
+    columns_add_heading(&columns, "GPU MODEL MEMORY UNITS STATE DRIVER VBIOS SERIAL");
+    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
+        const char *version = json_text(gpu, "driver.version");
+        columns_add(&columns, json_text(gpu, "id"));
+        columns_take(&columns, show_model(gpu));
+        columns_take(&columns, show_memory(gpu, "memory_bytes"));
+        columns_take(&columns, show_value(json_get(gpu, "compute.units")));
+        columns_add(&columns, json_text(gpu, "state"));
+        columns_add(&columns, version ? version : json_text(gpu, "driver.name"));
+        columns_add(&columns, json_text(gpu, "vbios_version"));
+        columns_add(&columns, json_text(gpu, "serial"));
+    }
+    buffer_add(out, "\n");
+    columns_print(&columns, out);
+}
+
+static void print_other_devices(const cJSON *platforms, struct buffer *out)
+{
+    struct columns columns = {.width = 4};
+    const cJSON *platform;
+    cJSON_ArrayForEach (platform, platforms) {
+        const cJSON *device;
+        cJSON_ArrayForEach (device, json_get(platform, "devices")) {
+            if (json_get(device, "gpu_id"))
+                continue;
+            if (!columns.count) {
+                columns_add(&columns, "OTHER OPENCL DEVICE");
+                columns_add_heading(&columns, "MEMORY UNITS PLATFORM");
+                buffer_add(out, "\n");
+            }
+            columns_add(&columns, json_text(device, "attributes.CL_DEVICE_NAME"));
+            columns_take(&columns, show_memory(device, "attributes.CL_DEVICE_GLOBAL_MEM_SIZE"));
+            columns_take(&columns, show_value(json_get(device, "attributes.CL_DEVICE_MAX_COMPUTE_UNITS")));
+            columns_add(&columns, json_text(platform, "attributes.CL_PLATFORM_NAME"));
+        }
+    }
+    columns_print(&columns, out);
+}
+
+static void print_sources(const cJSON *sources, struct buffer *out)
+{
+    struct buffer line = {0};
+    for (const cJSON *source = sources->child; source; source = source->next)
+        if (json_text(source, "status"))
+            buffer_format(&line, "%s%s %s", line.length ? ", " : "", source->string,
+                          json_text(source, "status"));
+    buffer_add(out, "\n");
+    print_line(out, "Sources: %s", buffer_text(&line));
+    buffer_free(&line);
+}
+
+/* Eight GPUs with one problem make one entry. */
+static void print_findings(const cJSON *findings, struct buffer *out)
+{
+    struct buffer gpus = {0};
+    for (const cJSON *finding = findings->child; finding; finding = finding->next) {
+        if (json_text(finding, "gpu_id"))
+            buffer_format(&gpus, " %s", json_text(finding, "gpu_id"));
+        if (text_equal(json_text(finding, "message"), json_text(finding->next, "message")))
+            continue;
+        buffer_add(out, "\n");
+        print_line(out, "%s: %s%s", json_text(finding, "severity"), json_text(finding, "code"),
+                   buffer_text(&gpus));
+        print_line(out, "  %s", json_text(finding, "message"));
+        buffer_free(&gpus);
+    }
+}
+
+static void render_table(const cJSON *document, enum json_layout layout, struct buffer *out)
+{
+    (void)layout;
+    print_heading(document, out);
+    print_gpus(json_get(document, "gpus"), out);
+    print_other_devices(json_get(document, "sources.opencl.platforms"), out);
+    print_sources(json_get(document, "sources"), out);
+    print_findings(json_get(document, "findings"), out);
+}
+
+const struct format table_format = {"table", "text/plain; charset=utf-8", render_table};

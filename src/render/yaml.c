@@ -1,0 +1,116 @@
+/* YAML that loads to the same values in 1.1 and 1.2 readers. */
+#include "base/text.h"
+#include "render/format.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <yaml.h>
+
+static int append(void *out, unsigned char *bytes, size_t size)
+{
+    buffer_append(out, bytes, size);
+    return 1;
+}
+
+/* Trees hold only valid UTF-8 and the output is memory, so nothing else can fail. */
+static void emit(yaml_emitter_t *emitter, yaml_event_t *event, int is_made)
+{
+    if (!is_made || !yaml_emitter_emit(emitter, event))
+        memory_exhausted();
+}
+
+static void emit_scalar(yaml_emitter_t *emitter, const char *text, yaml_scalar_style_t style, const char *tag)
+{
+    yaml_event_t event;
+    emit(emitter, &event,
+         yaml_scalar_event_initialize(&event, NULL, (yaml_char_t *)tag, (yaml_char_t *)text,
+                                      (int)strlen(text), !tag, !tag, style));
+}
+
+/* Keys under labels are data, and may look like numbers, booleans or a merge. */
+static bool is_plain_key(const char *key)
+{
+    static const char *const keywords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+    for (size_t i = 0; i < COUNT(keywords); i++)
+        if (strcasecmp(key, keywords[i]) == 0)
+            return false;
+    for (const char *at = key; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_')
+            return false;
+    return isalpha((unsigned char)*key);
+}
+
+static void emit_value(yaml_emitter_t *emitter, const cJSON *value)
+{
+    yaml_event_t event;
+    if (cJSON_IsObject(value)) {
+        emit(emitter, &event,
+             yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE));
+        for (const cJSON *item = value->child; item; item = item->next) {
+            emit_scalar(
+                emitter, item->string,
+                is_plain_key(item->string) ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE, NULL);
+            emit_value(emitter, item);
+        }
+        emit(emitter, &event, yaml_mapping_end_event_initialize(&event));
+    } else if (cJSON_IsArray(value)) {
+        emit(emitter, &event,
+             yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_SEQUENCE_STYLE));
+        for (const cJSON *item = value->child; item; item = item->next)
+            emit_value(emitter, item);
+        emit(emitter, &event, yaml_sequence_end_event_initialize(&event));
+    } else if (cJSON_IsString(value)) {
+        /* Unquoted, 0000:17:00.0 loads as 1020.0, 580.10 as 580.1, and a serial as octal. */
+        emit_scalar(emitter, value->valuestring, YAML_DOUBLE_QUOTED_SCALAR_STYLE, NULL);
+    } else if (cJSON_IsRaw(value)) {
+        /* YAML 1.1 takes 1e5, from a newer document's unknown key, for a string. */
+        emit_scalar(emitter, value->valuestring, YAML_PLAIN_SCALAR_STYLE,
+                    strpbrk(value->valuestring, "eE") ? YAML_FLOAT_TAG : NULL);
+    } else {
+        emit_scalar(emitter,
+                    cJSON_IsNull(value)   ? "null"
+                    : cJSON_IsTrue(value) ? "true"
+                                          : "false",
+                    YAML_PLAIN_SCALAR_STYLE, NULL);
+    }
+}
+
+/* libyaml takes the characters that reverse text for printable; in double quotes they can be escaped. */
+static void escape_controls(const struct buffer *text, struct buffer *out)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < text->length; at++) {
+        uint32_t character;
+        size_t size =
+            (uint8_t)text->data[at] < 0xC2 ? 0 : text_decode(text->data + at, text->length - at, &character);
+        if (!size || !text_is_control(character))
+            continue;
+        buffer_append(out, text->data + kept, at - kept);
+        buffer_format(out, "\\u%04X", character);
+        kept = at + size;
+    }
+    buffer_append(out, buffer_text(text) + kept, text->length - kept);
+}
+
+static void render_yaml(const cJSON *document, enum json_layout layout, struct buffer *out)
+{
+    (void)layout;
+    yaml_emitter_t emitter;
+    yaml_event_t event;
+    struct buffer text = {0};
+    if (!yaml_emitter_initialize(&emitter))
+        memory_exhausted();
+    yaml_emitter_set_output(&emitter, append, &text);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, -1);
+    emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
+    emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 0));
+    emit_value(&emitter, document);
+    emit(&emitter, &event, yaml_document_end_event_initialize(&event, 1));
+    emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
+    yaml_emitter_delete(&emitter);
+    escape_controls(&text, out);
+    buffer_free(&text);
+}
+
+const struct format yaml_format = {"yaml", "application/yaml", render_yaml};
