@@ -1,0 +1,25 @@
+"""Fixtures for the tests that need a peer in Python: a server, a validator or another tool."""
+import os
+import subprocess
+
+import pytest
+
+from machine import BUILD, Machine
+
+
+@pytest.fixture
+def machine(tmp_path):
+    """machine("hgx-h100", gpus={...}) builds that case with changes. Building again replaces it in place."""
+    def build(like, folder="machine", **changes):
+        return Machine({"like": like, **changes}, tmp_path / folder)
+    return build
+
+
+@pytest.fixture
+def gpuinv():
+    """Runs the program itself, on no simulated machine. `env` adds to the environment; None removes."""
+    def run(*args, env=None, text=True, **options):
+        merged = {name: value for name, value in {**os.environ, **(env or {})}.items() if value is not None}
+        return subprocess.run([BUILD / "gpuinv", *args], capture_output=True, text=text, timeout=120,
+                              env=merged, **options)
+    return run

@@ -1,0 +1,66 @@
+/* For LD_PRELOAD: faults of the system that no file or library can stand for.
+ *   FAKE_MISSING     libraries that are not installed, with spaces between them
+ *   FAKE_EPERM       a part of the paths whose opening is not permitted
+ *   FAKE_FORK_LIMIT  how many forks succeed */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static char reason[512];
+
+void *dlopen(const char *file, int mode)
+{
+    const char *missing = getenv("FAKE_MISSING");
+    if (!file || !missing || !strstr(missing, file))
+        return ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(file, mode);
+    snprintf(reason, sizeof reason, "%s: cannot open shared object file: %s", file, strerror(ENOENT));
+    return NULL;
+}
+
+static char *(*real_dlerror)(void);
+
+/* dlsym clears the pending error, so it cannot wait until there is one. */
+__attribute__((constructor)) static void start(void)
+{
+    real_dlerror = (char *(*)(void))dlsym(RTLD_NEXT, "dlerror");
+}
+
+char *dlerror(void)
+{
+    static char told[sizeof reason];
+    if (!*reason)
+        return real_dlerror ? real_dlerror() : NULL;
+    memcpy(told, reason, sizeof told);
+    *reason = '\0';
+    return told;
+}
+
+int openat(int folder, const char *path, int flags, ...)
+{
+    const char *forbidden = getenv("FAKE_EPERM");
+    if (forbidden && strstr(path, forbidden)) {
+        errno = EPERM;
+        return -1;
+    }
+    va_list arguments;
+    va_start(arguments, flags);
+    unsigned mode = flags & O_CREAT ? va_arg(arguments, unsigned) : 0600;
+    va_end(arguments);
+    return (int)syscall(SYS_openat, folder, path, flags, mode);
+}
+
+pid_t fork(void)
+{
+    static long forks;
+    const char *limit = getenv("FAKE_FORK_LIMIT");
+    if (!limit || forks++ < strtol(limit, NULL, 10))
+        return ((pid_t(*)(void))dlsym(RTLD_NEXT, "fork"))();
+    errno = EAGAIN;
+    return -1;
+}

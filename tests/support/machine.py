@@ -1,0 +1,147 @@
+"""Builds a simulated machine from its description: a sysroot, fake drivers and a wrapper.
+
+    machine.py NAME FOLDER     then run FOLDER/gpuinv
+
+tests/machines/README.md describes the format.
+"""
+import copy
+import ctypes.util
+import functools
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import yaml
+
+import drivers
+import sysroot
+
+TESTS = Path(__file__).resolve().parent.parent
+MACHINES = TESTS / "machines"
+BUILD = Path(os.environ.get("BUILD", TESTS.parent / "build")).resolve()
+OF_ONE_CASE = ("about", "args", "expect", "exit", "same_fingerprint_as", "other_fingerprint_than")
+
+
+def load(path):
+    return yaml.load(path.read_text(), yaml.CSafeLoader)
+
+
+@functools.cache
+def cases():
+    return {name: case for path in sorted(MACHINES.glob("*.yaml")) for name, case in load(path).items()}
+
+
+@functools.cache
+def card(name):
+    return load(MACHINES / "cards" / f"{name}.yaml")
+
+
+def merge(base, changes):
+    """Mappings merge, but for those that spell one answer."""
+    if not isinstance(base, dict) or not isinstance(changes, dict) or drivers.ANSWER_KEYS & {*base, *changes}:
+        return copy.deepcopy(changes)
+    return {**base, **{key: merge(base.get(key), value) for key, value in changes.items()}}
+
+
+def resolve(case):
+    """The case on top of the one that it is like."""
+    if "like" not in case:
+        return case
+    base = resolve(cases()[case["like"]])
+    return merge({key: value for key, value in base.items() if key not in OF_ONE_CASE}, case)
+
+
+def fill(value, names):
+    """Fills in {uuid} and the like, and drops what was set to null."""
+    if isinstance(value, dict):
+        return {key: fill(item, names) for key, item in value.items() if item is not None}
+    if isinstance(value, str) and "{" in value:
+        for name, text in names.items():
+            value = value.replace("{" + name + "}", text)
+    return value
+
+
+def list_devices(machine):
+    described = {place: merge(machine.get("each", {}), gpu)
+                 for place, gpu in machine.get("gpus", {}).items() if gpu is not None}
+    described.update({place: item for place, item in machine.get("devices", {}).items() if item is not None})
+    devices = []
+    for index, (place, device) in enumerate(described.items()):
+        device = merge(card(device["card"]), device) if "card" in device else device
+        own = uuid.uuid5(uuid.NAMESPACE_OID, machine["host"]["name"] + place)
+        identity = device.get("uuid", str(own))
+        names = {"address": place if ":" in place else "0000:00:00.0", "index": str(index), "uuid": identity,
+                 "unique_id": identity.replace("-", "")[:16],
+                 "serial": device.get("serial", f"165{own.int % 10**10:010}")}
+        devices.append({**fill(device, names), **names})
+    return devices
+
+
+class Machine:
+    """A built machine: `command` runs gpuinv on it, with `environment` added to the caller's."""
+
+    def __init__(self, description, folder):
+        self.description = merge({"host": {"name": "gpu001"}}, resolve(description))
+        self.folder = Path(folder).resolve()
+        self.sysroot = self.folder / "sysroot"
+        self.command = self.folder / "gpuinv"
+        for part in ("sysroot", "lib", "icd"):
+            shutil.rmtree(self.folder / part, ignore_errors=True)
+            (self.folder / part).mkdir(parents=True)
+        devices = list_devices(self.description)
+        sysroot.write(self.sysroot, self.description, devices)
+        installed = drivers.write(self.folder, BUILD / "fakes", self.description, devices)
+        self.environment = self._environment(installed)
+        self._write_wrapper()
+
+    def _environment(self, installed):
+        environment = {"LD_LIBRARY_PATH": str(self.folder / "lib"), "OCL_ICD_VENDORS": str(self.folder / "icd"),
+                       "OCL_ICD_FILENAMES": "", "GPUINV_PCI_IDS": str(MACHINES / "pci.ids")}
+        # On a computer with real drivers, those that this machine lacks must be hidden.
+        missing = [f"lib{name}.so.1" for name in ("cuda", "nvidia-ml")
+                   if f"lib{name}.so.1" not in installed and is_installed(name)]
+        if missing:
+            environment["FAKE_MISSING"] = " ".join(missing)
+        for name, value in self.description.get("env", {}).items():
+            environment[name] = value.replace("{folder}", str(self.folder))
+        if any(name.startswith("FAKE_") for name in environment):
+            environment["LD_PRELOAD"] = str(BUILD / "fakes" / "system.so")
+        return environment
+
+    def _write_wrapper(self):
+        words = ["env", *(f"{name}={value}" for name, value in self.environment.items())]
+        if self.description.get("unprivileged") and os.geteuid() == 0:
+            words = ["setpriv", "--bounding-set=-all", "--inh-caps=-all", *words]
+        words += [*shlex.split(os.environ.get("EMULATOR", "")), str(BUILD / "gpuinv"), "--sysroot", str(self.sysroot)]
+        self.command.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        self.command.chmod(0o755)
+
+    def run(self, *args, **options):
+        """gpuinv's CompletedProcess, with its output as text."""
+        return subprocess.run([self.command, *args], capture_output=True, text=True, timeout=120, **options)
+
+    def loads(self, library):
+        """The process ids that have loaded a fake library."""
+        log = self.folder / "lib" / f"{library}.loads"
+        return [int(line) for line in log.read_text().split()] if log.exists() else []
+
+
+@functools.cache
+def is_installed(name):
+    return ctypes.util.find_library(name) is not None
+
+
+def main(name, folder):
+    case = cases()[name]
+    Machine(case, folder)
+    own = {key: case[key] for key in OF_ONE_CASE if key in case}
+    (Path(folder) / "case.json").write_text(json.dumps({**own, "args": shlex.join(case.get("args", []))}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

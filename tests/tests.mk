@@ -1,0 +1,81 @@
+# Tests, formatting and linting.
+
+# The distribution's Python, which has the distribution's modules.
+PYTHON ?= /usr/bin/python3
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+FAKES := $(addprefix $(BUILD)/fakes/,cuda.so nvml.so icd.so system.so)
+TEST_SOURCES := $(sort $(wildcard tests/unit/*.c tests/e2e/*.c tests/support/*.c))
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+C_FILES = $(shell find src tests -name '*.[ch]' | sort)
+SHELL_FILES = $(shell grep -rlE '^.!.*(/| )(ba)?sh$$|^. shellcheck shell=' .ci contrib tests)
+TYPED_PYTHON = $(shell find .ci contrib -name '*.py')
+
+TEST_ENVIRONMENT = BUILD=$(abspath $(BUILD)) GPUINV=$(abspath $(BUILD))/gpuinv TESTS=$(CURDIR)/tests PYTHON=$(PYTHON) \
+	ASAN_OPTIONS=abort_on_error=1:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1
+PYTEST = $(TEST_ENVIRONMENT) $(PYTHON) -m pytest
+
+.PHONY: fakes test test-criterion test-system test-sanitize demo format lint lint-format lint-tidy lint-scripts lint-warnings
+
+# Fakes stand for drivers, so they are built without the program's flags and sanitizers.
+$(BUILD)/fakes/system.so: tests/fakes/system.c
+	@mkdir -p $(@D)
+	$(CC) $(REQUIRED_CPPFLAGS) $(REQUIRED_CFLAGS) -O2 -shared -fPIC -o $@ $< -ldl
+
+$(BUILD)/fakes/%.so: tests/fakes/%.c tests/fakes/replay.c tests/fakes/replay.h
+	@mkdir -p $(@D)
+	$(CC) $(REQUIRED_CPPFLAGS) $(REQUIRED_CFLAGS) -O2 -shared -fPIC -Wl,-Bsymbolic -o $@ $(filter %.c,$^) -ldl
+
+fakes: $(FAKES)
+
+$(TEST_OBJECTS): REQUIRED_CPPFLAGS += -Itests
+
+$(BUILD)/criterion: $(TEST_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcriterion $(REQUIRED_LIBS) $(LDLIBS)
+
+test: ## run all tests, then again under ASan and UBSan
+	$(MAKE) test-criterion
+	$(MAKE) test-system
+	$(MAKE) test-sanitize
+
+test-criterion: $(BUILD)/gpuinv $(BUILD)/criterion fakes ## unit and end-to-end tests; CASE=name picks one machine
+	$(TEST_ENVIRONMENT) $(BUILD)/criterion $(CRITERION_FLAGS)
+
+test-system: $(BUILD)/gpuinv fakes ## tests with servers and other tools; PYTEST_FLAGS='-k name' picks some
+	$(PYTEST) tests/system $(PYTEST_FLAGS)
+
+test-sanitize: ## both under ASan and UBSan, against the fakes
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LDFLAGS= test-criterion
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LDFLAGS= PYTEST_FLAGS='-m "not plain" $(PYTEST_FLAGS)' test-system
+
+demo: $(BUILD)/gpuinv fakes ## show a simulated node with eight H100s; needs no GPU
+	@$(TEST_ENVIRONMENT) $(PYTHON) tests/support/machine.py hgx-h100 $(BUILD)/demo
+	@echo 'SIMULATED: fake drivers replay one recorded H100 eight times. Try $(BUILD)/demo/gpuinv --json'
+	@echo
+	@$(BUILD)/demo/gpuinv --label simulated=yes
+
+format: ## format all C code
+	clang-format -i $(C_FILES)
+
+lint: lint-format lint-warnings lint-tidy lint-scripts ## check format, warnings, clang-tidy and scripts
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-warnings:
+	for compiler in gcc clang; do \
+		$(MAKE) BUILD=$(BUILD)/strict-$$compiler CC=$$compiler \
+			CFLAGS='-O2 -D_FORTIFY_SOURCE=2 -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Werror' all || exit; \
+	done
+
+# One file a run: clang-tidy 14 carries its idea of va_list over from one file to the next.
+lint-tidy:
+	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(REQUIRED_CPPFLAGS) -Itests $(REQUIRED_CFLAGS) -fno-caret-diagnostics
+
+lint-scripts:
+	shellcheck $(SHELL_FILES)
+	$(PYTHON) -m flake8 --max-line-length 120 .ci contrib tests
+	$(if $(TYPED_PYTHON),$(PYTHON) -m mypy --strict $(TYPED_PYTHON))
+
+-include $(TEST_OBJECTS:.o=.d)
