@@ -1,128 +1,345 @@
-/* JSON text to a value tree: cJSON's parser, made strict and exact. */
-#include "base/json.h"
+/* JSON text to a value tree, in one strict pass. cJSON's own parser loses digits, lets bad UTF-8 through,
+ * cuts strings at \u0000, and cannot pass over what is not wanted. */
+#include "base/json_parse.h"
+
 #include "base/text.h"
 
-#include <ctype.h>
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct cursor {
-    const char *at;
-    const char *end;
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+struct parser {
+    struct json_cursor cursor;
+    struct error *error;
+    const char *path[JSON_DEPTH_LIMIT];
+    size_t depth;
+    size_t value_count;
 };
 
-static size_t line_of(const char *text, const char *place)
+static bool run_out(struct parser *parser)
 {
-    size_t line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
+    parser->cursor.ran_out = true;
+    return fail(parser->error, "truncated: the JSON text ends before its last value does");
 }
 
-/* What cJSON would let through or get wrong: deep nesting, NUL, and raw control characters in strings. */
-static bool check_text(const char *text, size_t length, struct error *error)
+static bool refuse(struct parser *parser, const char *what)
 {
-    size_t depth = 0;
-    bool quoted = false;
-    if (!text_is_utf8(text, length))
-        return fail(error, "not valid UTF-8");
-    for (size_t i = 0; i < length; i++) {
-        unsigned char c = (unsigned char)text[i];
-        if (c < 0x20 && (quoted || (c != '\n' && c != '\r' && c != '\t')))
-            return fail(error, "a control character on line %zu", line_of(text, text + i));
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (quoted && c == '\\') {
-            /* cJSON reads four characters that are not hexadecimal as \u0000, and cuts the string there. */
-            char digits[5] = {0};
-            if (length - i > 5 && text[i + 1] == 'u')
-                memcpy(digits, text + i + 2, 4);
-            if (length - i > 5 && text[i + 1] == 'u' &&
-                (strspn(digits, "0123456789abcdefABCDEF") != 4 || strcmp(digits, "0000") == 0))
-                return fail(error, "a NUL or a bad \\u escape in a string on line %zu",
-                            line_of(text, text + i));
-            i++;
-        } else if (!quoted && (c == '[' || c == '{') && ++depth > JSON_DEPTH_LIMIT) {
-            return fail(error, "nested more than %d levels deep", JSON_DEPTH_LIMIT);
-        } else if (!quoted && (c == ']' || c == '}') && depth) {
-            depth--;
+    if (parser->cursor.at >= parser->cursor.end)
+        return run_out(parser);
+    return fail(parser->error, "%s on line %zu", what, parser->cursor.line);
+}
+
+/* Indentation and strings are most of a document, so both are passed over eight bytes at a time. */
+static inline uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return le64toh(word);
+}
+
+static inline void skip_space(struct json_cursor *cursor)
+{
+    const char *at = cursor->at;
+    while (at < cursor->end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
+        cursor->line += *at++ == '\n';
+        if (cursor->end - at >= 8) {
+            uint64_t others = load_word(at) ^ EACH_BYTE(' ');
+            at += others ? __builtin_ctzll(others) / 8 : 8;
         }
     }
-    return (!quoted && !depth) || fail(error, "truncated: the JSON text ends before its last value does");
+    cursor->at = at;
 }
 
-static size_t skip_digits(struct cursor *cursor)
+void json_skip_space(struct json_cursor *cursor)
 {
-    const char *start = cursor->at;
-    while (cursor->at < cursor->end && isdigit((unsigned char)*cursor->at))
-        cursor->at++;
-    return (size_t)(cursor->at - start);
+    skip_space(cursor);
 }
 
-static bool skip_one_of(struct cursor *cursor, const char *characters)
+/* The next quote, backslash, control character or byte beyond ASCII. */
+static inline const char *skip_plain(const char *at, const char *end)
 {
-    bool found = cursor->at < cursor->end && strchr(characters, *cursor->at);
+    for (; end - at >= 8; at += 8) {
+        uint64_t word = load_word(at);
+        uint64_t marks = (word | (word - EACH_BYTE(' ')) | ((word ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
+                          ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1))) &
+                         EACH_BYTE(0x80);
+        if (marks)
+            return at + __builtin_ctzll(marks) / 8;
+    }
+    while (at < end && (uint8_t)*at >= ' ' && (uint8_t)*at < 0x80 && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
+static inline bool accept(struct json_cursor *cursor, char character)
+{
+    bool found = cursor->at < cursor->end && *cursor->at == character;
     cursor->at += found;
     return found;
 }
 
-/* The next number outside a string, or NULL when it is one that only strtod takes, such as 01 or 1. */
-static char *next_number(struct cursor *cursor)
+static bool accept_word(struct json_cursor *cursor, const char *word)
 {
-    for (bool quoted = false; cursor->at < cursor->end; cursor->at++) {
-        char c = *cursor->at;
-        if (c == '"')
-            quoted = !quoted;
-        else if (quoted && c == '\\')
-            cursor->at++;
-        else if (!quoted && (c == '-' || isdigit((unsigned char)c)))
-            break;
-    }
-    const char *start = cursor->at;
-    skip_one_of(cursor, "-");
-    const char *whole = cursor->at;
-    size_t digits = skip_digits(cursor);
-    if (!digits || (digits > 1 && *whole == '0') || (skip_one_of(cursor, ".") && !skip_digits(cursor)))
-        return NULL;
-    if (skip_one_of(cursor, "eE")) {
-        skip_one_of(cursor, "+-");
-        skip_digits(cursor);
-    }
-    size_t length = (size_t)(cursor->at - start);
-    return memcpy(allocate(length + 1, 1), start, length);
+    while (*word && accept(cursor, *word))
+        word++;
+    return !*word;
 }
 
-/* The tree's numbers stand in the order of the text's, so each can be given back its digits. */
-static bool restore_digits(cJSON *value, struct cursor *cursor)
+static bool accept_digits(struct json_cursor *cursor)
 {
-    if (cJSON_IsNumber(value)) {
-        value->type = cJSON_Raw;
-        value->valuestring = next_number(cursor);
-        return value->valuestring != NULL;
-    }
-    for (cJSON *item = value->child; item; item = item->next)
-        if (!restore_digits(item, cursor))
+    const char *start = cursor->at;
+    while (cursor->at < cursor->end && *cursor->at >= '0' && *cursor->at <= '9')
+        cursor->at++;
+    return cursor->at > start;
+}
+
+static bool accept_code_unit(struct json_cursor *cursor, uint32_t *unit)
+{
+    static const char digits[] = "0123456789abcdef";
+    *unit = 0;
+    for (int i = 0; i < 4; i++, cursor->at++) {
+        const char *digit =
+            cursor->at < cursor->end && *cursor->at >= '0' ? strchr(digits, *cursor->at | 0x20) : NULL;
+        if (!digit)
             return false;
+        *unit = *unit << 4 | (uint32_t)(digit - digits);
+    }
     return true;
+}
+
+/* What follows a backslash. False for NUL too, which no C string can hold. */
+static bool accept_escape(struct json_cursor *cursor, uint32_t *character)
+{
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
+    for (size_t i = 0; letters[i]; i++) {
+        *character = (uint8_t)meanings[i];
+        if (accept(cursor, letters[i]))
+            return true;
+    }
+    if (!accept(cursor, 'u') || !accept_code_unit(cursor, character))
+        return false;
+    if (*character < 0xD800 || *character > 0xDFFF)
+        return *character != 0;
+    uint32_t low;
+    if (*character > 0xDBFF || !accept_word(cursor, "\\u") || !accept_code_unit(cursor, &low))
+        return false;
+    *character = 0x10000 + ((*character & 0x3FF) << 10 | (low & 0x3FF));
+    return low >= 0xDC00 && low <= 0xDFFF;
+}
+
+static char *encode(char *out, uint32_t character)
+{
+    static const uint8_t first_bytes[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *out++ = (char)(first_bytes[more] | character >> 6 * more);
+    while (more--)
+        *out++ = (char)(0x80 | (character >> 6 * more & 0x3F));
+    return out;
+}
+
+/* Copies text that has been checked, and undoes its escapes. */
+static char *copy_span(const char *start, const char *end)
+{
+    struct json_cursor span = {.at = start, .end = end};
+    char *text = reallocate(NULL, (size_t)(end - start) + 1, 1);
+    for (char *out = text;;) {
+        const char *escape = memchr(span.at, '\\', (size_t)(end - span.at));
+        out = mempcpy(out, span.at, (size_t)((escape ? escape : end) - span.at));
+        *out = '\0';
+        if (!escape)
+            return text;
+        uint32_t character;
+        span.at = escape + 1;
+        accept_escape(&span, &character);
+        out = encode(out, character);
+    }
+}
+
+static bool parse_unusual_character(struct parser *parser)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    size_t left = (size_t)(cursor->end - cursor->at);
+    uint32_t character;
+    if (accept(cursor, '\\'))
+        return accept_escape(cursor, &character) || refuse(parser, "a NUL or a bad \\u escape in a string");
+    size_t size = text_decode(cursor->at, left, &character);
+    if (!size)
+        return left < 4 && !memchr(cursor->at, '"', left) ? run_out(parser)
+                                                          : refuse(parser, "not valid UTF-8");
+    if (character == '\n' || character == '\r')
+        return refuse(parser, "truncated, or a control character: a string does not end");
+    cursor->at += character < ' ' ? 0 : size;
+    return character >= ' ' || refuse(parser, "a control character");
+}
+
+/* Here and below, a NULL result means that the text is only checked. */
+static inline bool parse_string(struct parser *parser, char **text)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    if (!accept(cursor, '"'))
+        return refuse(parser, "not valid JSON");
+    const char *start = cursor->at;
+    for (;;) {
+        cursor->at = skip_plain(cursor->at, cursor->end);
+        if (accept(cursor, '"'))
+            break;
+        if (!parse_unusual_character(parser))
+            return false;
+    }
+    if (text)
+        *text = copy_span(start, cursor->at - 1);
+    return true;
+}
+
+static bool parse_number(struct parser *parser, char **text)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    const char *start = cursor->at;
+    accept(cursor, '-');
+    bool valid = accept(cursor, '0') ? !accept_digits(cursor) : accept_digits(cursor);
+    if (valid && accept(cursor, '.'))
+        valid = accept_digits(cursor);
+    if (valid && (accept(cursor, 'e') || accept(cursor, 'E'))) {
+        if (!accept(cursor, '+'))
+            accept(cursor, '-');
+        valid = accept_digits(cursor);
+    }
+    if (valid && text)
+        *text = copy_span(start, cursor->at);
+    return valid || refuse(parser, cursor->at == start ? "not valid JSON" : "a malformed number");
+}
+
+static bool parse_value(struct parser *parser, cJSON *value);
+
+static bool parse_item(struct parser *parser, cJSON *container, bool has_key)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    char *key = NULL;
+    if (has_key && !parse_string(parser, container ? &key : NULL))
+        return false;
+    cJSON *item = NULL;
+    parser->path[parser->depth - 1] = key;
+    if (container && !(key && cursor->leave_out && cursor->leave_out(parser->path, parser->depth))) {
+        item = cJSON_CreateNull();
+        item->string = key;
+        key = NULL;
+        cJSON_AddItemToArray(container, item);
+    }
+    if (key)
+        free(key);
+    if (item && ++parser->value_count > JSON_VALUE_LIMIT)
+        return fail(parser->error, "more than %d values", JSON_VALUE_LIMIT);
+    skip_space(cursor);
+    return (!has_key || accept(cursor, ':') || refuse(parser, "not valid JSON")) && parse_value(parser, item);
+}
+
+static bool parse_items(struct parser *parser, cJSON *container, char closer)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    if (++parser->depth > JSON_DEPTH_LIMIT)
+        return fail(parser->error, "nested more than %d levels deep", JSON_DEPTH_LIMIT);
+    cursor->at++;
+    skip_space(cursor);
+    for (bool more = cursor->at < cursor->end && *cursor->at != closer; more; more = accept(cursor, ',')) {
+        skip_space(cursor);
+        if (!parse_item(parser, container, closer == '}'))
+            return false;
+        skip_space(cursor);
+    }
+    parser->depth--;
+    if (!accept(cursor, closer))
+        return refuse(parser, "not valid JSON");
+    const char *repeated = container && closer == '}' ? json_repeated_key(container) : NULL;
+    return !repeated || fail(parser->error, "the key '%.80s' is repeated in the object that ends on line %zu",
+                             repeated, cursor->line);
+}
+
+static bool parse_value(struct parser *parser, cJSON *value)
+{
+    struct json_cursor *cursor = &parser->cursor;
+    char **text = value ? &value->valuestring : NULL;
+    int unwanted;
+    int *type = value ? &value->type : &unwanted;
+    skip_space(cursor);
+    switch (cursor->at < cursor->end ? *cursor->at : '\0') {
+    case '{':
+        *type = cJSON_Object;
+        return parse_items(parser, value, '}');
+    case '[':
+        *type = cJSON_Array;
+        return parse_items(parser, value, ']');
+    case '"':
+        *type = cJSON_String;
+        return parse_string(parser, text);
+    case 't':
+        *type = cJSON_True;
+        return accept_word(cursor, "true") || refuse(parser, "not valid JSON");
+    case 'f':
+        *type = cJSON_False;
+        return accept_word(cursor, "false") || refuse(parser, "not valid JSON");
+    case 'n':
+        return accept_word(cursor, "null") || refuse(parser, "not valid JSON");
+    default:
+        *type = cJSON_Raw;
+        return parse_number(parser, text);
+    }
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static const char *find_repeat_by_sorting(const cJSON *object, size_t count)
+{
+    const char **keys = allocate(count, sizeof *keys);
+    const char *repeated = NULL;
+    size_t filled = 0;
+    for (const cJSON *item = object->child; item; item = item->next)
+        keys[filled++] = item->string;
+    qsort(keys, filled, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < filled && !repeated; i++)
+        repeated = strcmp(keys[i - 1], keys[i]) == 0 ? keys[i] : NULL;
+    free(keys);
+    return repeated;
+}
+
+const char *json_repeated_key(const cJSON *object)
+{
+    size_t count = (size_t)cJSON_GetArraySize(object);
+    if (count > 32)
+        return find_repeat_by_sorting(object, count);
+    for (const cJSON *item = object->child; item; item = item->next)
+        for (const cJSON *later = item->next; later; later = later->next)
+            if (*item->string == *later->string && strcmp(item->string, later->string) == 0)
+                return item->string;
+    return NULL;
+}
+
+cJSON *json_parse_next(struct json_cursor *cursor, struct error *error)
+{
+    struct parser parser = {.cursor = *cursor, .error = error};
+    cJSON *value = cJSON_CreateNull();
+    parser.cursor.ran_out = false;
+    bool valid = parse_value(&parser, value);
+    *cursor = parser.cursor;
+    if (valid)
+        return value;
+    cJSON_Delete(value);
+    return NULL;
 }
 
 cJSON *json_parse(const char *text, size_t length, struct error *error)
 {
-    if (!check_text(text, length, error))
-        return NULL;
-    const char *stop = text;
-    struct cursor cursor = {text, text + length};
-    cJSON *value = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    while (value && stop < cursor.end && isspace((unsigned char)*stop))
-        stop++;
-    if (!value)
-        fail(error, "not valid JSON on line %zu", line_of(text, stop));
-    else if (stop < cursor.end)
-        fail(error, "text after the end of the JSON value on line %zu", line_of(text, stop));
-    else if (!restore_digits(value, &cursor))
-        fail(error, "a malformed number on line %zu", line_of(text, cursor.at));
-    else
+    struct json_cursor cursor = {.at = text, .end = text + length, .line = 1};
+    cJSON *value = json_parse_next(&cursor, error);
+    skip_space(&cursor);
+    if (!value || cursor.at == cursor.end)
         return value;
+    fail(error, "text after the end of the JSON value on line %zu", cursor.line);
     cJSON_Delete(value);
     return NULL;
 }
