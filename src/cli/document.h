@@ -3,9 +3,14 @@
 #define GPUINV_CLI_DOCUMENT_H
 
 #include "cli/options.h"
+#include "inventory/read.h"
 
-/* This node's, from those of its sources that are also in the given SOURCE_BITs. The caller owns it.
- * NULL, after a diagnostic, for bad input. */
+/* That of --from; or else this node's, from those of its sources that are also in the given SOURCE_BITs.
+ * The caller owns it. NULL, after a diagnostic, for bad input. */
 cJSON *document_obtain(const struct options *options, unsigned sources);
+/* The same for a saved document. */
+cJSON *document_load(const char *path, enum read_extent extent);
+/* False, after a diagnostic, when the command line has collection options although nothing is collected. */
+bool document_check_uncollected(const struct options *options, const char *because);
 
 #endif
