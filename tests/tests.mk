@@ -15,7 +15,7 @@ TEST_ENVIRONMENT = BUILD=$(abspath $(BUILD)) GPUINV=$(abspath $(BUILD))/gpuinv T
 	ASAN_OPTIONS=abort_on_error=1:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1
 PYTEST = $(TEST_ENVIRONMENT) $(PYTHON) -m pytest
 
-.PHONY: fakes test test-criterion test-system test-sanitize demo format lint lint-format lint-tidy lint-scripts lint-warnings
+.PHONY: fakes test test-criterion test-system test-sanitize demo bench bench-collect format lint lint-format lint-tidy lint-scripts lint-warnings
 
 # Fakes stand for drivers, so they are built without the program's flags and sanitizers.
 $(BUILD)/fakes/system.so: tests/fakes/system.c
@@ -53,6 +53,17 @@ demo: $(BUILD)/gpuinv fakes ## show a simulated node with eight H100s; needs no 
 	@echo 'SIMULATED: fake drivers replay one recorded H100 eight times. Try $(BUILD)/demo/gpuinv --json'
 	@echo
 	@$(BUILD)/demo/gpuinv --label simulated=yes
+
+$(BUILD)/bench/%: tests/bench/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) -o $@ $< -ldl
+
+bench: ## time collection beside its peers, then fleet beside jq
+	$(MAKE) bench-collect
+	$(MAKE) bench-fleet
+
+bench-collect: $(BUILD)/gpuinv $(BUILD)/bench/floor $(BUILD)/bench/measure fakes
+	$(TEST_ENVIRONMENT) PYTHONPATH=tests/support $(PYTHON) tests/bench/collect.py
 
 format: ## format all C code
 	clang-format -i $(C_FILES)

@@ -20,7 +20,7 @@ static cJSON *list_sources(const struct card *card)
 {
     unsigned seen = 0;
     for (size_t i = 0; i < card->view_count; i++)
-        if (card->views[i]->answer->job.walker != &procfs_walker && !view_is_nameless(card->views[i]))
+        if (card->views[i]->answer->job.walker != &procfs_walker && card->views[i]->record->attributes->child)
             seen |= SOURCE_BIT(source_of(card->views[i]));
     if (!seen)
         seen = SOURCE_BIT(source_of(card->views[0]));
@@ -84,7 +84,7 @@ cJSON *card_describe(struct card *card)
     json_set(gpu, "pci", pci ? cJSON_DetachItemFromObjectCaseSensitive(pci->facts, "pci") : NULL);
     bool partitioned = is_partitioned(card);
     for (size_t i = 0; i < card->view_count; i++)
-        if (source_of(card->views[i]) != SOURCE_PCI && !view_is_nameless(card->views[i]))
+        if (source_of(card->views[i]) != SOURCE_PCI)
             take_facts(gpu, card->views[i], partitioned);
     if (pci)
         take_facts(gpu, pci, false);

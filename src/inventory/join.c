@@ -52,11 +52,6 @@ bool card_is_nvidias(const struct card *card)
     return card->vendor == VENDOR_NVIDIA && (!pci || text_equal(json_text(pci, "driver"), "nvidia"));
 }
 
-bool view_is_nameless(const struct view *view)
-{
-    return view->record->outcome != OUTCOME_OK && !view->address_count && !view->uuid;
-}
-
 static void attach(struct card *card, struct view *view)
 {
     /* Views lie in order of trust, whenever each is placed. */
@@ -207,9 +202,11 @@ static void place_by_identity(struct node *node, struct view *view)
         add_card(node, view);
 }
 
+/* The driver counted a device that then failed before it said which it is. */
 static bool is_failed_handle(const struct view *view)
 {
-    return view_is_nameless(view) && view->vendor == VENDOR_NVIDIA && walker_of(view) != &opencl_walker;
+    return view->record->outcome != OUTCOME_OK && !view->address_count && !view->uuid &&
+           view->vendor == VENDOR_NVIDIA && walker_of(view) != &opencl_walker;
 }
 
 static size_t count_rivals(const struct node *node, const struct view *view)

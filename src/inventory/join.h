@@ -44,7 +44,5 @@ const cJSON *card_attributes(const struct card *card, const struct walker *walke
 bool card_answers(const struct card *card, const struct walker *walker);
 /* Whether it is NVIDIA's, and not known to be bound to anything but NVIDIA's own driver. */
 bool card_is_nvidias(const struct card *card);
-/* Whether the driver counted a device that then failed before it said who it is. */
-bool view_is_nameless(const struct view *view);
 
 #endif

@@ -1,0 +1,89 @@
+"""Times collection beside its peers and the floor: in one sitting, in turn, by medians, with a pause between runs."""
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import namedtuple
+from pathlib import Path
+
+from machine import BUILD, Machine
+
+RUNS = int(os.environ.get("RUNS", 21))
+GPUINV, FLOOR = str(BUILD / "gpuinv"), str(BUILD / "bench/floor")
+Timing = namedtuple("Timing", "exited gone kib")
+
+
+def measure(commands, pause, env):
+    """The median Timing of each command. A first round warms the caches and is not counted."""
+    samples = {name: [] for name in commands}
+    for _ in range(RUNS + 1):
+        for name, command in commands.items():
+            time.sleep(pause)
+            line = subprocess.run([BUILD / "bench/measure", *command], env={**os.environ, **env}, check=True,
+                                  stdout=subprocess.PIPE, text=True).stdout
+            samples[name].append([float(word) for word in line.split()])
+    timings = {name: Timing(*map(statistics.median, zip(*runs[1:]))) for name, runs in samples.items()}
+    for name, timing in timings.items():
+        print(f"  {name:42} {timing.exited:7.1f} ms, all gone {timing.gone:7.1f} ms, {timing.kib / 1024:6.1f} MiB")
+    return list(timings.values())
+
+
+def judge(what, value, met, target):
+    print(f"  {what}: {value:.2f} (target {target}): {'met' if met(value) else 'MISSED'}")
+
+
+def real_gpu():
+    if not shutil.which("nvidia-smi") or subprocess.run([FLOOR], capture_output=True).returncode:
+        print("NVIDIA GPU: skipped, there is none")
+        return
+    print("NVIDIA GPU")
+    full, floor, clinfo, row, light, smi = (timing.exited for timing in measure({
+        "gpuinv --json": [GPUINV, "--json"],
+        "floor": [FLOOR],
+        "clinfo --json": ["clinfo", "--json"],
+        "clinfo, nvidia-smi and cuInit in a row": ["sh", "-c", f"clinfo --json; nvidia-smi -q -x; exec {FLOOR}"],
+        "gpuinv --json --source pci,nvml": [GPUINV, "--json", "--source", "pci,nvml"],
+        "nvidia-smi -q -x": ["nvidia-smi", "-q", "-x"]}, 0.4, {}))
+    judge("times the floor", full / floor, lambda ratio: ratio <= 1.15, "at most 1.15")
+    judge("times faster than clinfo", clinfo / full, lambda ratio: ratio >= 2, "2")
+    judge("times faster than the three in a row", row / full, lambda ratio: ratio >= 3, "3")
+    judge("pci,nvml: times faster than nvidia-smi", smi / light, lambda ratio: ratio >= 2, "2")
+
+
+def pocl():
+    icd = Path("/etc/OpenCL/vendors/pocl.icd")
+    if not icd.exists() or shutil.which("nvidia-smi"):
+        print("PoCL alone: skipped, it needs PoCL and no GPU")
+        return
+    print("PoCL alone")
+    ours, clinfo = measure({"gpuinv --json": [GPUINV, "--json"], "clinfo --json": ["clinfo", "--json"]}, 0.1,
+                           {"OCL_ICD_VENDORS": icd.read_text().strip(), "OCL_ICD_FILENAMES": ""})
+    judge("times faster than clinfo", clinfo.exited / ours.exited, lambda ratio: ratio >= 1.5, "1.5")
+
+
+def simulated(folder, gpus, functions):
+    others = {f"0001:{n // 32:02x}:{n % 32:02x}.0": {"pci": {"vendor": "0x8086", "device": "0x1", "class": "0x088000"}}
+              for n in range(functions - 2 * gpus)}
+    node = Machine({"each": {"card": "h100", "port": {}}, "devices": others,
+                    "gpus": {f"0000:{2 * n + 2:02x}:00.0": {"slot": n} for n in range(gpus)}}, folder)
+    assert json.loads(node.run("--json").stdout)["summary"]["states"]["ready"] == gpus
+    return measure({f"{gpus} GPUs, {functions} PCI functions": [GPUINV, "--json", "--sysroot", str(node.sysroot)]},
+                   0.05, node.environment)[0]
+
+
+def scale():
+    print("Simulated node, all sources; the fake drivers' time is included")
+    with tempfile.TemporaryDirectory() as folder:
+        small, large, larger = (simulated(folder, gpus, gpus * 1000 // 64) for gpus in (32, 64, 96))
+    judge("milliseconds for 64 GPUs", large.exited, lambda ms: ms < 50, "under 50")
+    judge("MB for 64 GPUs", large.kib * 1024 / 1e6, lambda mb: mb < 20, "under 20")
+    judge("time for 96 GPUs over that for 32", larger.exited / small.exited, lambda ratio: ratio <= 3.3, "linear, 3")
+
+
+if __name__ == "__main__":
+    real_gpu()
+    pocl()
+    scale()

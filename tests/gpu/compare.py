@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Compares gpuinv with the other clients of this machine's drivers. It only reads from the GPUs.
+
+    tests/gpu/compare.py build/gpuinv
+
+It needs clinfo and nvidia-smi, and the Python module cuda-bindings. Run it as root and as an ordinary user,
+idle and under load. It exits 1 on any difference.
+"""
+import json
+import subprocess
+import sys
+
+import peers
+
+
+def output(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def read_cuda():
+    """Every attribute of every device, by PCI address, through NVIDIA's own Python binding."""
+    from cuda.bindings import driver
+
+    def value(result):
+        if result[0] != driver.CUresult.CUDA_SUCCESS:
+            raise RuntimeError(result[0])
+        return result[-1]
+
+    value(driver.cuInit(0))
+    for ordinal in range(value(driver.cuDeviceGetCount())):
+        device = value(driver.cuDeviceGet(ordinal))
+        answers = {name: driver.cuDeviceGetAttribute(code, device)
+                   for name, code in driver.CUdevice_attribute.__members__.items() if int(code) <= 147}
+        yield {"name": value(driver.cuDeviceGetName(256, device)).split(b"\0")[0].decode(),
+               "pci_bus_id": value(driver.cuDeviceGetPCIBusId(32, device)).split(b"\0")[0].decode(),
+               "uuid": bytes(value(driver.cuDeviceGetUuid(device)).bytes).hex(),
+               "total_mem": value(driver.cuDeviceTotalMem(device)),
+               "driver_version": value(driver.cuDriverGetVersion()),
+               "attributes": [{"names": [name], "rc": int(code), "value": number}
+                              for name, (code, number) in answers.items()]}
+
+
+def check_node(document, runs, attached):
+    yield "GPUs", len(document["gpus"]), attached
+    yield "states", {gpu["state"] for gpu in document["gpus"]}, {"ready"}
+    yield "complete", document["complete"], True
+    yield "findings", document["findings"], []
+    yield "errors", [error for source in document["sources"].values() for error in source["errors"]], []
+    yield "fingerprints in ten runs", len({run["fingerprint"] for run in runs}), 1
+
+
+def main(gpuinv):
+    runs = [json.loads(output(gpuinv, "--json")) for _ in range(10)]
+    document = runs[-1]
+    aliases = peers.aliases(json.loads(output(gpuinv, "attributes", "--json")))
+    xml = output("nvidia-smi", "-q", "-x")
+    comparisons = {"clinfo --raw": peers.clinfo(document, output("clinfo", "--raw"), aliases),
+                   "cuda-bindings": peers.cuda(document, read_cuda(), aliases),
+                   "nvidia-smi -q -x": peers.nvidia_smi(document, xml),
+                   "node": check_node(document, runs, xml.count("<gpu id="))}
+    failed = False
+    for name, pairs in comparisons.items():
+        count, different = peers.tally(pairs)
+        print(f"{name}: {count} values, {len(different)} differ", *different, sep="\n  ")
+        failed |= bool(different) or not count
+    print(document["fingerprint"])
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) == 2 else __doc__)
