@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,16 +15,29 @@ void secret_mark(char *text)
     marked[marked_count++] = text;
 }
 
+static bool has_part(const char *name, size_t length, const char *part)
+{
+    for (size_t at = 0; at + strlen(part) <= length; at++)
+        if (strncasecmp(name + at, part, strlen(part)) == 0)
+            return true;
+    return false;
+}
+
+bool secret_is_named(const char *name, size_t length)
+{
+    static const char *const parts[] = {"token", "secret", "passw", "credential", "auth", "cookie", "key"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (has_part(name, length, parts[i]))
+            return true;
+    return (length == 3 && has_part(name, length, "sig")) || has_part(name, length, "signature");
+}
+
 static bool names_a_secret(const char *variable)
 {
-    static const char *const parts[] = {"proxy",      "token",   "secret",    "passw",
-                                        "credential", "api_key", "access_key"};
-    const char *name_end = strchrnul(variable, '=');
-    for (size_t i = 0; i < COUNT(parts); i++)
-        for (const char *at = variable; at < name_end; at++)
-            if (strncasecmp(at, parts[i], strlen(parts[i])) == 0)
-                return true;
-    return false;
+    size_t length = strcspn(variable, "=");
+    /* XAUTHORITY is a path, which a driver that talks to the display needs. */
+    return (secret_is_named(variable, length) && !has_part(variable, length, "XAUTHORITY")) ||
+           has_part(variable, length, "proxy");
 }
 
 void secret_wipe(void)

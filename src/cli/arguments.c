@@ -1,8 +1,10 @@
 /* Reading the command line. getopt_long cannot be told to refuse abbreviations. */
 #include "cli/arguments.h"
 
+#include "base/secret.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/config.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,12 +92,17 @@ static bool split(char **arguments, struct options *options, struct flag *flags,
     return true;
 }
 
-static bool apply(const struct flag *flags, struct options *options, struct error *error)
+/* Sets the options of some groups. */
+static bool apply(const struct flag *flags, unsigned groups, struct options *options, struct error *error)
 {
     const struct command *command = options->command;
     const struct format *format = NULL;
     for (const struct flag *flag = flags; flag->option; flag++) {
         const struct option *option = flag->option;
+        if (!(option->group & groups))
+            continue;
+        if (flag->value && (option->group & (GROUP_POST | GROUP_NETBOX)))
+            secret_mark(flag->value);
         if (!((command->groups | GROUP_GENERAL) & option->group))
             return fail(error, "--%s does not go with %s; see gpuinv --help", option->name,
                         command->name ? command->name : "plain gpuinv");
@@ -112,6 +119,25 @@ static bool apply(const struct flag *flags, struct options *options, struct erro
             options->format = before;
         options->given |= option->group;
     }
+    return true;
+}
+
+/* The config file goes first, so that flags win. Its format is that of its own destinations: the timer's
+ * "-o node.json" must get JSON whatever the file says. */
+static bool apply_over_config(const struct flag *flags, struct options *options, struct error *error)
+{
+    if (!options->help && !options->version && !config_read(options, error))
+        return false;
+    const struct format *format = options->format;
+    const char *output = options->output;
+    options->format = NULL;
+    if (!apply(flags, ~(unsigned)GROUP_GENERAL, options, error))
+        return false;
+    options->delivery.post.format = options->format ? options->format : format ? format : &json_format;
+    if (output && !text_equal(output, options->output))
+        diagnose("-o replaces the config file's output, so %s is not written", output);
+    else if (output && !options->format)
+        options->format = format;
     return true;
 }
 
@@ -132,7 +158,8 @@ bool arguments_read(int count, char **arguments, struct options *options, struct
 {
     struct flag *flags = allocate((size_t)count + 1, sizeof *flags);
     options->operands = allocate((size_t)count, sizeof *options->operands);
-    bool valid = split(arguments + (count > 0), options, flags, error) && apply(flags, options, error) &&
+    bool valid = split(arguments + (count > 0), options, flags, error) &&
+                 apply(flags, GROUP_GENERAL, options, error) && apply_over_config(flags, options, error) &&
                  check_operands(options, error);
     free(flags);
     return valid;

@@ -4,7 +4,8 @@
 
 #include "cli/options.h"
 
-/* Fills in started options. Options may stand before or after operands, and are never abbreviated. */
+/* Fills in started options from the arguments and the config file. Options may stand before or after
+ * operands, and are never abbreviated. */
 bool arguments_read(int count, char **arguments, struct options *options, struct error *error);
 
 #endif

@@ -18,6 +18,12 @@ static const char *heading_of(enum option_group group)
         return "Document";
     case GROUP_COLLECT:
         return "Collection";
+    case GROUP_POST:
+        return "Delivery";
+    case GROUP_NETBOX:
+        return "NetBox";
+    case GROUP_SEND:
+        return "Delivery and NetBox";
     case GROUP_FLEET:
         return "Fleet";
     case GROUP_GENERAL:
@@ -28,7 +34,7 @@ static const char *heading_of(enum option_group group)
 
 static void add_row(struct buffer *out, char *left, const char *help)
 {
-    buffer_format(out, "  %-29s %s\n", left, help);
+    buffer_format(out, "  %-30s %s\n", left, help);
     free(left);
 }
 

@@ -1,11 +1,12 @@
-/* Plain gpuinv, and gpuinv push: take the inventory, then write it. */
+/* Plain gpuinv, and gpuinv push: take the inventory, then write and deliver it. */
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/config.h"
 #include "cli/document.h"
 #include "cli/output.h"
 
 /* A health check logs standard error, so the reasons go there unless the table has shown them. */
-static enum status judge(const struct options *options, const cJSON *document)
+static enum status judge(const cJSON *document, bool is_shown)
 {
     enum status status = STATUS_OK;
     const cJSON *finding;
@@ -14,28 +15,68 @@ static enum status judge(const struct options *options, const cJSON *document)
             continue;
         status = STATUS_NO;
         const char *gpu = json_text(finding, "gpu_id");
-        if (output_format(options) != &table_format)
+        if (!is_shown)
             diagnose("%s%s%s: %s", json_text(finding, "code"), gpu ? " on " : "", gpu ? gpu : "",
                      json_text(finding, "message"));
     }
     return status;
 }
 
+static bool is_written(const struct options *options)
+{
+    return options->output || options->format || !delivery_is_wanted(&options->delivery);
+}
+
+/* gpuinv push takes delivery options with no destination, since the timer gives them on every node. */
+static bool check_destinations(const struct options *options, struct error *error)
+{
+    const struct delivery_options *delivery = &options->delivery;
+    bool is_sent = delivery_is_wanted(delivery);
+    if (is_sent && delivery->dry_run && is_written(options) &&
+        (!options->output || text_equal(options->output, "-")))
+        return fail(error, "--dry-run prints its plan, so the document needs -o FILE");
+    if (options->command == &push_command)
+        return is_sent || options->output ||
+               fail(error, "push has nowhere to deliver: set post, netbox or output in %s",
+                    options->config ? options->config : CONFIG_PATH);
+    if ((options->given & GROUP_POST) && !delivery->post.url)
+        return fail(error,
+                    "the delivery options need --post URL; only gpuinv push takes it from the config file");
+    return is_sent || !(options->given & GROUP_SEND) ||
+           fail(error, "these options need --post URL or --netbox URL; only gpuinv push takes those from the "
+                       "config file");
+}
+
+static enum status deliver(const struct options *options, const cJSON *document)
+{
+    struct buffer plan = {0};
+    enum status status = delivery_run(&options->delivery, document, &plan);
+    return plan.data ? status_worst(status, output_write(&(struct options){0}, &plan)) : status;
+}
+
 static enum status run_inventory(const struct options *options)
 {
+    struct error error;
+    if (!check_destinations(options, &error) || !delivery_prepare(&options->delivery, &error)) {
+        diagnose("%s", error.message);
+        return STATUS_USAGE;
+    }
     cJSON *document = document_obtain(options, ALL_SOURCES);
     if (!document)
         return STATUS_USAGE;
     if (options->brief)
         document_abridge(document);
-    enum status status = output_render(options, output_format(options), document);
+    const struct format *format = is_written(options) ? output_format(options) : NULL;
+    enum status status = format ? output_render(options, format, document) : STATUS_OK;
+    status = status_worst(status, deliver(options, document));
     if (options->strict)
-        status = status_worst(status, judge(options, document));
+        status = status_worst(status, judge(document, format == &table_format));
     cJSON_Delete(document);
     return status;
 }
 
-#define GROUPS (GROUP_FORMAT | GROUP_DOCUMENT | GROUP_COLLECT | GROUP_FROM)
+#define GROUPS                                                                                               \
+    (GROUP_FORMAT | GROUP_DOCUMENT | GROUP_COLLECT | GROUP_FROM | GROUP_POST | GROUP_NETBOX | GROUP_SEND)
 
 const struct command inventory_command = {
     NULL, "[OPTIONS]", 0, 0, GROUPS, "take this node's inventory, then print or deliver it", run_inventory};

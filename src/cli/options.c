@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "collect/opencl.h"
+#include "deliver/headers.h"
+#include "deliver/url.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -133,7 +135,7 @@ SETTER(set_folder)
                                    : fail(error, "%s is not a folder", value);
 }
 
-SETTER(set_node_id)
+SETTER(set_name)
 {
     char *shown = text_printable(value);
     bool is_plain = strcmp(shown, value) == 0 && *text_trim(shown);
@@ -156,6 +158,35 @@ SETTER(set_label)
     return valid || fail(error, "'%s' is not KEY=VALUE", value);
 }
 
+SETTER(set_post)
+{
+    return (value[0] == '@' || url_check(value, error)) && set_text(options, option, value, error);
+}
+
+SETTER(set_method)
+{
+    const char *method = strcasecmp(value, "POST") == 0  ? "POST"
+                         : strcasecmp(value, "PUT") == 0 ? "PUT"
+                                                         : NULL;
+    *(const char **)member_of(options, option) = method;
+    return method || fail(error, "'%s' is neither POST nor PUT", value);
+}
+
+SETTER(set_header)
+{
+    (void)option;
+    struct post_options *post = &options->delivery.post;
+    post->headers = grow(post->headers, post->header_count, sizeof *post->headers);
+    post->headers[post->header_count++] = value;
+    return value[0] == '@' || header_check(value, error);
+}
+
+SETTER(set_token_file)
+{
+    options->delivery.post.headers_before_token = options->delivery.post.header_count;
+    return set_text(options, option, value, error);
+}
+
 #define IN(name) offsetof(struct options, name)
 
 /* clang-format off */
@@ -175,12 +206,33 @@ const struct option option_table[] = {
     {"timeout", 0, "SECONDS", GROUP_COLLECT, "one deadline for the whole collection (default: 60)", set_duration, IN(inventory.collect.timeout)},
     {"sysroot", 0, "DIR", GROUP_COLLECT, "read sys/, proc/ and the host's identity under DIR", set_folder, IN(inventory.collect.sysroot)},
     {"label", 0, "KEY=VALUE", GROUP_COLLECT, "add site data, such as the rack; repeatable", set_label, 0},
-    {"node-id", 0, "ID", GROUP_COLLECT, "the node's key in the fleet (default: the host name)", set_node_id, IN(inventory.node_id)},
+    {"node-id", 0, "ID", GROUP_COLLECT, "the node's key in the fleet (default: the host name)", set_name, IN(inventory.node_id)},
     {"expect-gpus", 0, "N", GROUP_COLLECT, "a finding unless exactly N GPUs are ready or passed through", set_count, IN(inventory.expected_gpus)},
+
+    {"post", 0, "URL", GROUP_POST, "send the document; {node_id} and {hostname} are filled in", set_post, IN(delivery.post.url)},
+    {"method", 0, "METHOD", GROUP_POST, "POST (default) or PUT", set_method, IN(delivery.post.method)},
+    {"header", 0, "HEADER", GROUP_POST, "'Name: value', or @FILE with one a line; repeatable", set_header, 0},
+    {"token-file", 0, "FILE", GROUP_POST, "send the token in FILE as a Bearer token", set_token_file, IN(delivery.post.token_file)},
+    {"envelope", 0, "KEY", GROUP_POST, "send {\"KEY\": document}", set_name, IN(delivery.post.envelope)},
+    {"gzip", 0, NULL, GROUP_POST, "compress what is sent", set_switch, IN(delivery.post.gzip)},
+    {"state-dir", 0, "DIR", GROUP_POST, "queue undelivered documents in DIR for a later run", set_text, IN(delivery.post.state_folder)},
+    {"if-changed", 0, NULL, GROUP_POST, "send only a new fingerprint; needs --state-dir", set_switch, IN(delivery.post.if_changed)},
+    {"heartbeat", 0, "TIME", GROUP_POST, "with --if-changed, still send this often (default: 24h)", set_duration, IN(delivery.post.heartbeat)},
+
+    {"cacert", 0, "FILE", GROUP_SEND, "trust these certificates in place of the system's", set_text, IN(delivery.http.cacert)},
+    {"cert", 0, "FILE", GROUP_SEND, "the client's certificate, for mutual TLS", set_text, IN(delivery.http.cert)},
+    {"key", 0, "FILE", GROUP_SEND, "its private key, unless that is in the same file", set_text, IN(delivery.http.key)},
+    {"allow-http-token", 0, NULL, GROUP_SEND, "send credentials over plain http beyond this host", set_switch, IN(delivery.http.allow_http_token)},
+    {"retries", 0, "N", GROUP_SEND, "more tries after a network error, 408, 429 or 5xx (default: 3)", set_count, IN(delivery.http.retries)},
+    {"connect-timeout", 0, "SECONDS", GROUP_SEND, "longest wait for one connection (default: 10)", set_duration, IN(delivery.http.connect_timeout)},
+    {"delivery-timeout", 0, "SECONDS", GROUP_SEND, "one deadline for all delivery (default: 180)", set_duration, IN(delivery.timeout)},
+    {"dry-run", 0, NULL, GROUP_SEND, "print what would be sent or changed, and do neither", set_switch, IN(delivery.dry_run)},
 
     {"stale", 0, "TIME", GROUP_FLEET, "a node is stale after this long (default: 48h)", set_duration, IN(stale)},
     {"find", 0, "TEXT", GROUP_FLEET, "list the GPUs whose serial or UUID holds TEXT", set_text, IN(find)},
 
+    {"config", 0, "FILE", GROUP_GENERAL, "read this in place of /etc/gpuinv/config.yaml", set_text, IN(config)},
+    {"no-config", 0, NULL, GROUP_GENERAL, "read no config file", set_switch, IN(no_config)},
     {"help", 'h', NULL, GROUP_GENERAL, "print this help", set_switch, IN(help)},
     {"version", 'V', NULL, GROUP_GENERAL, "print the version", set_switch, IN(version)},
     {0},
@@ -193,6 +245,9 @@ void options_start(struct options *options)
         .inventory = {.collect = {.sources = ALL_SOURCES, .timeout = 60 * SECOND},
                       .labels = cJSON_CreateObject(),
                       .expected_gpus = NO_EXPECTATION},
+        .delivery = {.timeout = 180 * SECOND,
+                     .http = {.connect_timeout = 10 * SECOND, .retries = 3},
+                     .post = {.method = "POST", .heartbeat = DAY}},
         .stale = 48 * HOUR,
     };
 }
@@ -201,6 +256,8 @@ void options_free(struct options *options)
 {
     cJSON_Delete(options->inventory.labels);
     free(options->operands);
+    free(options->delivery.post.headers);
+    names_free(&options->config_values);
 }
 
 const struct option *option_find(const char *name)

@@ -2,6 +2,8 @@
 #ifndef GPUINV_CLI_OPTIONS_H
 #define GPUINV_CLI_OPTIONS_H
 
+#include "base/files.h"
+#include "deliver/delivery.h"
 #include "inventory/inventory.h"
 #include "render/format.h"
 
@@ -13,11 +15,14 @@ enum option_group {
     GROUP_COLLECT = 1 << 3,
     GROUP_FROM = 1 << 4,
     GROUP_FLEET = 1 << 5,
+    GROUP_POST = 1 << 6,
+    GROUP_NETBOX = 1 << 7,
+    GROUP_SEND = 1 << 8, /* what --post and --netbox share */
 };
 
 struct command;
 
-/* Strings point into argv or the loaded config, and last as long as the process. */
+/* Strings point into argv or config_values, and last until options_free. */
 struct options {
     const struct command *command;
     char **operands;
@@ -25,6 +30,9 @@ struct options {
     unsigned given; /* the groups of the options on the command line */
     bool help;
     bool version;
+    const char *config;
+    bool no_config;
+    struct names config_values;
 
     const struct format *format; /* NULL when none was named */
     bool compact;
@@ -34,6 +42,7 @@ struct options {
     bool strict;
     struct inventory_options inventory;
     const char *from;
+    struct delivery_options delivery;
 
     int64_t stale; /* milliseconds */
     const char *find;

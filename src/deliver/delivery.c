@@ -1,0 +1,35 @@
+/* The destinations, one after the other. */
+#include "deliver/delivery.h"
+
+#include "base/clock.h"
+#include "deliver/queue.h"
+
+bool delivery_is_wanted(const struct delivery_options *options)
+{
+    return options->post.url;
+}
+
+bool delivery_prepare(const struct delivery_options *options, struct error *error)
+{
+    if (delivery_is_wanted(options) && !http_check_files(&options->http, error))
+        return false;
+    if (options->post.url && !endpoint_check(&options->post, &options->http, error))
+        return false;
+    /* Also with no endpoint: -o may name a file in it. */
+    if (options->post.state_folder && !options->dry_run)
+        queue_make_state_folder(options->post.state_folder);
+    return true;
+}
+
+enum status delivery_run(const struct delivery_options *options, const cJSON *document, struct buffer *plan)
+{
+    enum status status = STATUS_OK;
+    int64_t start = clock_now();
+    struct http http;
+    if (options->post.url) {
+        http_start(&http, &options->http, start + options->timeout);
+        status = post_deliver(&options->post, &http, document, options->dry_run ? plan : NULL);
+        http_free(&http);
+    }
+    return status;
+}
