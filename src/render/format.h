@@ -11,7 +11,8 @@ struct format {
     void (*render)(const cJSON *document, enum json_layout layout, struct buffer *out);
 };
 
-extern const struct format table_format, json_format, yaml_format;
+extern const struct format table_format, json_format, yaml_format, ndjson_format, csv_format,
+    prometheus_format, nfd_format;
 /* All of them, ending with NULL. */
 extern const struct format *const formats[];
 

@@ -1,0 +1,44 @@
+/* One line of JSON for each GPU: its record, with its node's identity. */
+#include "base/text.h"
+#include "render/format.h"
+#include "render/rows.h"
+
+bool row_has_finding(const cJSON *gpu, const cJSON *finding)
+{
+    const char *id = json_text(finding, "gpu_id");
+    return !id || text_equal(id, json_text(gpu, "id"));
+}
+
+void ndjson_row(const cJSON *document, const cJSON *gpu, struct buffer *out)
+{
+    static const char *const node_keys[] = {"collected_at", "complete", "host", "labels"};
+    cJSON *row = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT(node_keys); i++)
+        cJSON_AddItemReferenceToObject(row, node_keys[i], json_get(document, node_keys[i]));
+    cJSON *findings = cJSON_AddArrayToObject(row, "findings");
+    cJSON *item;
+    cJSON_ArrayForEach (item, json_get(document, "findings"))
+        if (row_has_finding(gpu, item))
+            cJSON_AddItemReferenceToArray(findings, item);
+    /* A newer document's GPU could have a key with one of those names. */
+    cJSON *record = cJSON_CreateObject();
+    cJSON_ArrayForEach (item, gpu)
+        if (!cJSON_GetObjectItemCaseSensitive(row, item->string))
+            cJSON_AddItemReferenceToObject(record, item->string, item);
+    while (record->child)
+        json_append(row, cJSON_DetachItemViaPointer(record, record->child));
+    json_print(row, JSON_COMPACT, out);
+    buffer_add(out, "\n");
+    cJSON_Delete(record);
+    cJSON_Delete(row);
+}
+
+static void render_ndjson(const cJSON *document, enum json_layout layout, struct buffer *out)
+{
+    (void)layout;
+    const cJSON *gpu;
+    cJSON_ArrayForEach (gpu, json_get(document, "gpus"))
+        ndjson_row(document, gpu, out);
+}
+
+const struct format ndjson_format = {"ndjson", "application/x-ndjson", render_ndjson};

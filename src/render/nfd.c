@@ -1,0 +1,93 @@
+/* Kubernetes node labels, as a feature file of Node Feature Discovery. */
+#include "base/text.h"
+#include "inventory/document.h"
+#include "render/columns.h"
+#include "render/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NAMESPACE "gpuinv.feature.node.kubernetes.io/"
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+#define LONGEST_VALUE 63
+
+static const struct {
+    const char *name;
+    const char *path;
+} gpu_labels[] = {
+    {"gpu.vendor", "vendor"},
+    {"gpu.model", "model"},
+    {"gpu.architecture", "architecture"},
+    {"gpu.compute-capability", "compute_capability"},
+    {"gpu.memory-bytes", "memory_bytes"},
+    {"gpu.ecc", "settings.ecc"},
+    {"gpu.mig", "settings.mig"},
+    {"driver.name", "driver.name"},
+    {"driver.version", "driver.version"},
+    {"driver.cuda-version", "driver.cuda_version"},
+};
+
+/* Frees the text. Each run of what Kubernetes forbids becomes one hyphen; an empty result gives no label. */
+static void add_label(struct buffer *out, const char *name, char *text)
+{
+    char value[LONGEST_VALUE + 1] = "";
+    size_t length = 0;
+    for (const char *at = text; at && *at && length < LONGEST_VALUE; at++) {
+        if (strchr(length ? ALPHANUMERIC "._" : ALPHANUMERIC, *at))
+            value[length++] = *at;
+        else if (length && value[length - 1] != '-')
+            value[length++] = '-';
+    }
+    while (length && !strchr(ALPHANUMERIC, value[length - 1]))
+        value[--length] = '\0';
+    if (length)
+        buffer_format(out, NAMESPACE "%s=%s\n", name, value);
+    free(text);
+}
+
+static bool is_ready(const cJSON *gpu)
+{
+    return text_equal(json_text(gpu, "state"), state_name(STATE_READY));
+}
+
+/* A card that has lost its driver goes by another name, which must not relabel the healthy ones. */
+static char *shared_value(const cJSON *gpus, bool only_ready, const char *path)
+{
+    const cJSON *shared = NULL;
+    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
+        const cJSON *value = json_get(gpu, path);
+        if (!value || (only_ready && !is_ready(gpu)) || !document_counts_gpu(gpus, gpu))
+            continue;
+        if (shared && !json_equal(shared, value))
+            return copy_text("mixed");
+        shared = value;
+    }
+    return show_value(shared);
+}
+
+static void render_nfd(const cJSON *document, enum json_layout layout, struct buffer *out)
+{
+    (void)layout;
+    const cJSON *gpus = json_get(document, "gpus");
+    const cJSON *item;
+    size_t count = 0;
+    size_t ready = 0;
+    size_t errors = 0;
+    cJSON_ArrayForEach (item, gpus) {
+        count += document_counts_gpu(gpus, item);
+        ready += document_counts_gpu(gpus, item) && is_ready(item);
+    }
+    cJSON_ArrayForEach (item, json_get(document, "findings"))
+        errors += text_equal(json_text(item, "severity"), "error");
+    add_label(out, "complete", show_value(json_get(document, "complete")));
+    add_label(out, "error-findings", format_text("%zu", errors));
+    /* "Could not look" is not "no GPUs". */
+    if (!count && !json_is_true(document, "complete"))
+        return;
+    add_label(out, "gpu.count", format_text("%zu", count));
+    add_label(out, "gpu.ready", format_text("%zu", ready));
+    for (size_t i = 0; i < COUNT(gpu_labels); i++)
+        add_label(out, gpu_labels[i].name, shared_value(gpus, ready > 0, gpu_labels[i].path));
+}
+
+const struct format nfd_format = {"nfd", "text/plain; charset=utf-8", render_nfd};
