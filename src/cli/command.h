@@ -15,7 +15,8 @@ struct command {
     enum status (*run)(const struct options *options);
 };
 
-extern const struct command inventory_command, push_command, get_command, attributes_command, schema_command;
+extern const struct command inventory_command, push_command, get_command, attributes_command, schema_command,
+    diff_command, fleet_command;
 /* All of them, with plain gpuinv first and NULL last. */
 extern const struct command *const commands[];
 

@@ -1,0 +1,184 @@
+/* Matching the GPUs of two documents: by UUID first, then by position. */
+#include "analyze/pairing.h"
+
+#include "base/address.h"
+#include "base/text.h"
+#include "inventory/document.h"
+
+#include <stdlib.h>
+
+const char *pairing_status(const cJSON *document, const char *source)
+{
+    return json_text(json_get(json_get(document, "sources"), source), "status");
+}
+
+bool status_is_sound(const char *status)
+{
+    return text_equal(status, "ok") || text_equal(status, "absent");
+}
+
+static void survey(struct pairing *pairing, enum side side)
+{
+    const cJSON *document = pairing->documents[side];
+    bool is_explained = json_is_true(document, "complete");
+    for (enum source source = 0; source < SOURCE_COUNT; source++) {
+        const char *own = pairing_status(document, source_names[source]);
+        const char *other = pairing_status(pairing->documents[OTHER(side)], source_names[source]);
+        is_explained |= !status_is_sound(own);
+        if (!status_is_sound(own) || (text_equal(own, "absent") && text_equal(other, "ok")))
+            pairing->unseen[side] |= SOURCE_BIT(source);
+        if (text_equal(own, "skipped") && !text_equal(other, "skipped"))
+            pairing->skipped[side] |= SOURCE_BIT(source);
+    }
+    /* A --device-type filter leaves no other trace. */
+    if (!is_explained)
+        pairing->unseen[side] |= SOURCE_BIT(SOURCE_OPENCL);
+}
+
+static unsigned seen_by(const cJSON *gpu)
+{
+    unsigned sources = 0;
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_get(gpu, "seen_by"))
+        for (enum source source = 0; source < SOURCE_COUNT; source++)
+            sources |= text_equal(name->valuestring, source_names[source]) ? SOURCE_BIT(source) : 0;
+    return sources;
+}
+
+static bool agree(const cJSON *a, const cJSON *b, const char *path)
+{
+    return text_equal(json_text(a, path), json_text(b, path));
+}
+
+static bool conflict(const cJSON *a, const cJSON *b, const char *path)
+{
+    return json_text(a, path) && json_text(b, path) && !agree(a, b, path);
+}
+
+static bool is_ready(const cJSON *gpu)
+{
+    return text_equal(json_text(gpu, "state"), state_name(STATE_READY));
+}
+
+/* A name such as cuda-0 depends on which sources answered. */
+static bool has_firm_id(const struct pairing *pairing, const cJSON *gpu)
+{
+    struct address address;
+    return address_parse(json_text(gpu, "id"), &address) || pairing->unseen[OLD] == pairing->unseen[NEW];
+}
+
+static bool could_miss(const struct pairing *pairing, enum side side, const cJSON *gpu)
+{
+    unsigned witnesses = seen_by(gpu);
+    if (witnesses & SOURCE_BIT(SOURCE_PCI))
+        witnesses = SOURCE_BIT(SOURCE_PCI);
+    bool may_be_filtered =
+        witnesses == SOURCE_BIT(SOURCE_OPENCL) && !json_is_true(pairing->documents[side], "complete");
+    return (witnesses & pairing->unseen[side]) || may_be_filtered || !has_firm_id(pairing, gpu);
+}
+
+static bool could_miss_values(const struct pairing *pairing, enum side side, const struct pair *pair)
+{
+    const cJSON *own = pair->gpus[side];
+    const cJSON *other = pair->gpus[OTHER(side)];
+    /* A source that is only partial may have answered in full for this card. */
+    unsigned silent = pairing->unseen[side] & ~(is_ready(own) ? seen_by(own) : 0);
+    bool was_sound = pairing->unseen[OTHER(side)] != pairing->unseen[side];
+    return (seen_by(other) & silent) || (pairing->skipped[side] && !(is_ready(other) && is_ready(own))) ||
+           (!is_ready(own) && (!agree(own, other, "state") || (was_sound && silent)));
+}
+
+/* The sources are numbered from the least trusted to the most. */
+static unsigned best_witness(const cJSON *gpu)
+{
+    unsigned sources = seen_by(gpu);
+    while (sources & (sources - 1))
+        sources &= sources - 1;
+    return sources;
+}
+
+static void judge(const struct pairing *pairing, struct pair *pair)
+{
+    const cJSON *old = pair->gpus[OLD];
+    const cJSON *new = pair->gpus[NEW];
+    if (!old || !new) {
+        pair->is_blind[old ? NEW : OLD] = could_miss(pairing, old ? NEW : OLD, old ? old : new);
+        return;
+    }
+    pair->is_moved = !agree(old, new, "id") && has_firm_id(pairing, old) && has_firm_id(pairing, new);
+    pair->is_replaced = !agree(old, new, "uuid") &&
+                        (conflict(old, new, "uuid") || conflict(old, new, "serial") ||
+                         conflict(old, new, "pci.vendor_id") || conflict(old, new, "pci.device_id"));
+    pair->is_blind[OLD] = could_miss_values(pairing, OLD, pair);
+    pair->is_blind[NEW] = could_miss_values(pairing, NEW, pair);
+    pair->has_same_witness = (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
+                             (is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
+}
+
+const char *pair_id(const struct pair *pair)
+{
+    return json_text(pair->gpus[pair->gpus[NEW] ? NEW : OLD], "id");
+}
+
+const struct pair *pairing_find(const struct pairing *pairing, enum side side, const char *id)
+{
+    for (size_t i = 0; i < pairing->count; i++)
+        if (text_equal(json_text(pairing->pairs[i].gpus[side], "id"), id))
+            return &pairing->pairs[i];
+    return NULL;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const struct pair *a = left;
+    const struct pair *b = right;
+    int order = address_compare_ids(pair_id(a), pair_id(b));
+    return order ? order : (a->gpus[NEW] != NULL) - (b->gpus[NEW] != NULL);
+}
+
+/* Gives each new GPU that is still alone the first old one that is alone too and agrees on both paths. */
+static void match_by(struct pairing *pairing, const cJSON **alone, size_t count, const char *path,
+                     const char *second_path)
+{
+    for (size_t j = 0; j < count; j++) {
+        for (size_t i = 0; i < pairing->count && alone[j]; i++) {
+            struct pair *pair = &pairing->pairs[i];
+            if (!pair->gpus[NEW] && agree(pair->gpus[OLD], alone[j], path) &&
+                agree(pair->gpus[OLD], alone[j], second_path)) {
+                pair->gpus[NEW] = alone[j];
+                alone[j] = NULL;
+            }
+        }
+    }
+}
+
+struct pairing pairing_make(const cJSON *old, const cJSON *new)
+{
+    struct pairing pairing = {.documents = {old, new}};
+    survey(&pairing, OLD);
+    survey(&pairing, NEW);
+
+    size_t most =
+        (size_t)cJSON_GetArraySize(json_get(old, "gpus")) + (size_t)cJSON_GetArraySize(json_get(new, "gpus"));
+    const cJSON **alone = allocate(most, sizeof(cJSON *));
+    size_t count = 0;
+    const cJSON *gpu;
+    pairing.pairs = allocate(most, sizeof *pairing.pairs);
+    cJSON_ArrayForEach (gpu, json_get(old, "gpus"))
+        pairing.pairs[pairing.count++].gpus[OLD] = gpu;
+    cJSON_ArrayForEach (gpu, json_get(new, "gpus"))
+        alone[count++] = gpu;
+    /* Cards that stayed go first, in case a faulty driver gives several the same UUID. */
+    match_by(&pairing, alone, count, "uuid", "id");
+    match_by(&pairing, alone, count, "uuid", "uuid");
+    match_by(&pairing, alone, count, "id", "id");
+    for (size_t j = 0; j < count; j++)
+        if (alone[j])
+            pairing.pairs[pairing.count++].gpus[NEW] = alone[j];
+    free(alone);
+
+    for (size_t i = 0; i < pairing.count; i++)
+        judge(&pairing, &pairing.pairs[i]);
+    qsort(pairing.pairs, pairing.count, sizeof *pairing.pairs, compare_pairs);
+    return pairing;
+}

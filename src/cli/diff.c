@@ -1,0 +1,43 @@
+/* gpuinv diff: what changed between two documents, or since one. */
+#include "analyze/diff.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/document.h"
+#include "cli/output.h"
+
+static bool check_usage(const struct options *options, const char *new_path)
+{
+    if (text_equal(options->operands[0], "-") && text_equal(new_path, "-")) {
+        diagnose("only one of OLD and NEW can be standard input");
+        return false;
+    }
+    return output_check_plain_format(options) &&
+           (!new_path || document_check_uncollected(options, "diff OLD NEW"));
+}
+
+static enum status run_diff(const struct options *options)
+{
+    const char *new_path = options->operand_count > 1 ? options->operands[1] : NULL;
+    cJSON *old = check_usage(options, new_path) ? document_load(options->operands[0], READ_WHOLE) : NULL;
+    if (!old)
+        return STATUS_USAGE;
+    cJSON *new = new_path ? document_load(new_path, READ_WHOLE) : document_obtain(options, ALL_SOURCES);
+    enum status status = STATUS_USAGE;
+    if (new) {
+        cJSON *diff = diff_make(old, new);
+        status = status_worst(json_is_true(diff, "changed") ? STATUS_NO : STATUS_OK,
+                              output_result(options, diff, diff_print));
+        cJSON_Delete(diff);
+    }
+    cJSON_Delete(new);
+    cJSON_Delete(old);
+    return status;
+}
+
+const struct command diff_command = {.name = "diff",
+                                     .operands = "OLD [NEW]",
+                                     .fewest_operands = 1,
+                                     .most_operands = 2,
+                                     .groups = GROUP_FORMAT | GROUP_COLLECT,
+                                     .help = "what changed; NEW defaults to this node now",
+                                     .run = run_diff};
