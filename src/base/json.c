@@ -10,13 +10,13 @@
 
 cJSON *json_unsigned(uint64_t value)
 {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, value);
-    return cJSON_CreateRaw(digits);
+    return cJSON_CreateRaw(text_from_unsigned(value).text);
 }
 
 cJSON *json_signed(int64_t value)
 {
+    if (value >= 0)
+        return json_unsigned((uint64_t)value);
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRId64, value);
     return cJSON_CreateRaw(digits);
@@ -52,7 +52,8 @@ static cJSON *member(const cJSON *object, const char *key, size_t length)
     if (!cJSON_IsObject(object))
         return NULL;
     for (cJSON *item = object->child; item; item = item->next)
-        if (strncmp(item->string, key, length) == 0 && !item->string[length])
+        if ((!length || item->string[0] == key[0]) && strncmp(item->string, key, length) == 0 &&
+            !item->string[length])
             return item;
     return NULL;
 }

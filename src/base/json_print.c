@@ -5,36 +5,57 @@
 #include <stdlib.h>
 #include <string.h>
 
+static size_t skip_layout(const char *text)
+{
+    size_t length = 0;
+    while (text[length] == '\n' || text[length] == '\t')
+        length++;
+    return length;
+}
+
+/* Appends what stands for the tab, brace or wide character at the start, and returns the bytes used. */
+static size_t translate(const char *at, const char *end, struct buffer *out)
+{
+    static const char spaces[] = "                                ";
+    if (*at == '\t') {
+        size_t tabs = 1;
+        while (at[tabs] == '\t' && 2 * tabs < sizeof spaces - 1)
+            tabs++;
+        buffer_append(out, spaces, at[-1] == ':' ? 1 : 2 * tabs);
+        return tabs;
+    }
+    if (*at == '{') {
+        size_t blank = skip_layout(at + 1);
+        buffer_append(out, at, 1);
+        return 1 + (at[1 + blank] == '}' ? blank : 0);
+    }
+    uint32_t character;
+    size_t size = text_decode(at, (size_t)(end - at), &character);
+    if (size && !text_is_control(character))
+        buffer_append(out, at, size);
+    else
+        buffer_format(out, "\\u%04x", size ? character : 0xFFFD);
+    return size ? size : 1;
+}
+
 void json_print(const cJSON *value, enum json_layout layout, struct buffer *out)
 {
+    if (cJSON_IsRaw(value)) {
+        buffer_add(out, value->valuestring);
+        return;
+    }
     char *text = cJSON_PrintBuffered(value, 256, layout == JSON_INDENTED);
     if (!text)
         memory_exhausted();
     const char *end = text + strlen(text);
-    const char *kept = text;
     /* cJSON escapes tabs and newlines in strings, so those that remain are layout. */
     for (const char *at = text; at < end;) {
-        if (*at != '\t' && *at != '{' && (uint8_t)*at < 0x7F) {
+        const char *start = at;
+        while (*at && *at != '\t' && *at != '{' && (uint8_t)*at < 0x7F)
             at++;
-            continue;
-        }
-        buffer_append(out, kept, (size_t)(at - kept));
-        uint32_t character;
-        size_t size = text_decode(at, (size_t)(end - at), &character);
-        if (*at == '\t') {
-            buffer_append(out, "  ", at[-1] == ':' ? 1 : 2);
-        } else if (*at == '{') {
-            size_t blank = strspn(at + 1, "\n\t");
-            buffer_append(out, "{", 1);
-            size += at[1 + blank] == '}' ? blank : 0;
-        } else if (!size || text_is_control(character)) {
-            buffer_format(out, "\\u%04x", size ? character : 0xFFFD);
-        } else {
-            buffer_append(out, at, size);
-        }
-        at += size ? size : 1;
-        kept = at;
+        buffer_append(out, start, (size_t)(at - start));
+        if (at < end)
+            at += translate(at, end, out);
     }
-    buffer_append(out, kept, (size_t)(end - kept));
     free(text);
 }

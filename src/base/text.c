@@ -60,6 +60,10 @@ static char *repair(const char *text, size_t length, bool spell_controls)
     size_t kept = 0;
     for (size_t at = 0; at < length;) {
         uint32_t character;
+        if (text[at] >= ' ' && text[at] <= '~') {
+            at++;
+            continue;
+        }
         size_t size = text_decode(text + at, length - at, &character);
         if (size && !(spell_controls && text_is_control(character))) {
             at += size;
@@ -147,7 +151,7 @@ bool text_contains(const char *text, const char *part)
 
 bool text_has_word(const char *text, const char *word)
 {
-    size_t length = strlen(word);
+    size_t length = word ? strlen(word) : 0;
     if (!text || !length)
         return false;
     for (const char *at = strstr(text, word); at; at = strstr(at + 1, word))
@@ -218,6 +222,17 @@ bool text_is_placeholder(const char *text)
         if (strcasecmp(text, fillers[i]) == 0)
             return true;
     return false;
+}
+
+struct digits text_from_unsigned(uint64_t value)
+{
+    struct digits digits = {{0}};
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        length++;
+    for (; length; value /= 10)
+        digits.text[--length] = (char)('0' + value % 10);
+    return digits;
 }
 
 bool text_to_unsigned(const char *text, int base, uint64_t *value)

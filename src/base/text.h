@@ -38,6 +38,11 @@ size_t text_distance(const char *a, const char *b);
 /* True for what firmware gives in place of a serial or version: empty, all zeros, "N/A" and the like. */
 bool text_is_placeholder(const char *text);
 
+/* Returned by value, like address_text. It is several times quicker than snprintf. */
+struct digits {
+    char text[21];
+};
+struct digits text_from_unsigned(uint64_t value);
 /* The whole text as a number in base 10, or in base 16 with an optional 0x. No sign, no spaces. */
 bool text_to_unsigned(const char *text, int base, uint64_t *value);
 

@@ -129,12 +129,10 @@ static bool may_ask(const struct opencl_query *query, const struct gate *gate)
 {
     if (query->form == FORM_LUID && !gate->luid_valid)
         return false;
-    bool allowed = query->since && gate->version >= query->since;
-    char *names = copy_text(query->extensions ? query->extensions : "");
-    for (char *rest = names, *name; !allowed && (name = strsep(&rest, " "));)
-        allowed = text_has_word(gate->extensions, name);
-    free(names);
-    return allowed;
+    if (query->since && gate->version >= query->since)
+        return true;
+    return text_has_word(gate->extensions, query->extensions[0]) ||
+           text_has_word(gate->extensions, query->extensions[1]);
 }
 
 static cJSON *ask(struct report *report, const struct level *level, void *object,

@@ -32,8 +32,8 @@ struct opencl_query {
     enum opencl_form form;
     size_t size; /* of one item; 0 for strings */
     const struct symbol *symbols;
-    unsigned since;         /* the core version that has it, as 12 for 1.2; 0 for none */
-    const char *extensions; /* those that have it, with spaces between them; or NULL */
+    unsigned since;            /* the core version that has it, as 12 for 1.2; 0 for none */
+    const char *extensions[2]; /* those that have it; the rest are NULL */
 };
 
 enum {

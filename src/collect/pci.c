@@ -239,7 +239,7 @@ static bool is_listed(const struct function *function, const struct function *pr
 
 static int compare_addresses(const void *a, const void *b)
 {
-    return address_compare_ids(*(char *const *)a, *(char *const *)b);
+    return address_compare(((const struct function *)a)->address, ((const struct function *)b)->address);
 }
 
 static size_t list_functions(struct report *report, const struct bus *bus, const struct names *names,
@@ -264,10 +264,14 @@ static size_t list_functions(struct report *report, const struct bus *bus, const
             continue;
         pci_read_number(bus->devices, function.address, "vendor", 16, &identity->vendor);
         pci_read_number(bus->devices, function.address, "device", 16, &identity->device);
-        if (is_listed(&function, count ? &functions[count - 1] : NULL))
-            functions[count++] = function;
+        functions[count++] = function;
     }
-    return count;
+    qsort(functions, count, sizeof *functions, compare_addresses);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_listed(&functions[i], kept ? &functions[kept - 1] : NULL))
+            functions[kept++] = functions[i];
+    return kept;
 }
 
 static void walk_pci(struct report *report, const struct job *job)
@@ -285,8 +289,7 @@ static void walk_pci(struct report *report, const struct job *job)
             report_file_failure(report);
         return;
     }
-    if (names.count)
-        qsort(names.items, names.count, sizeof *names.items, compare_addresses);
+
     struct bus bus = {job->root, files_open_folder(job->root, PCI_DEVICES), pci_ids_open(),
                       pci_slots_read(job->root)};
     struct function *functions = allocate(names.count, sizeof *functions);

@@ -3,9 +3,10 @@
 
 #include "base/files.h"
 #include "base/library.h"
+#include "base/text.h"
 
 #include <errno.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,39 +20,53 @@ static void flush(struct report *report)
 }
 
 /* Takes the value, which may be NULL. */
-static void send_line(struct report *report, const char *head, cJSON *value)
+static void send_line(struct report *report, enum tag tag, const size_t *numbers, size_t count, cJSON *value)
 {
     struct mailbox *mailbox = report->mailbox;
-    struct buffer line = {0};
-    buffer_add(&line, head);
-    if (value)
-        json_print(value, JSON_COMPACT, &line);
-    buffer_add(&line, "\n");
-    if (mailbox->length + line.length > sizeof mailbox->lines)
-        flush(report);
-    if (line.length > sizeof mailbox->lines) {
-        files_write_all(report->pipe, line.data, line.length);
-    } else {
-        memcpy(mailbox->lines + mailbox->length, line.data, line.length);
-        mailbox->length += (uint32_t)line.length;
+    struct buffer *line = &report->line;
+    line->length = 0;
+    buffer_append(line, &(char){(char)tag}, 1);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(line, text_from_unsigned(numbers[i]).text);
+        buffer_add(line, " ");
     }
-    buffer_free(&line);
+    if (value)
+        json_print(value, JSON_COMPACT, line);
+    buffer_add(line, "\n");
+    if (mailbox->length + line->length > sizeof mailbox->lines)
+        flush(report);
+    if (line->length > sizeof mailbox->lines) {
+        files_write_all(report->pipe, line->data, line->length);
+    } else {
+        memcpy(mailbox->lines + mailbox->length, line->data, line->length);
+        mailbox->length += (uint32_t)line->length;
+    }
     cJSON_Delete(value);
 }
 
 static void send_tag(struct report *report, enum tag tag, cJSON *value)
 {
-    send_line(report, (char[]){(char)tag, '\0'}, value);
+    send_line(report, tag, NULL, 0, value);
+}
+
+static void name_call(struct report *report, const char *const *parts, size_t count)
+{
+    char *at = report->mailbox->call;
+    for (size_t i = 0; i < count; i++)
+        at = mempcpy(
+            at, parts[i],
+            strnlen(parts[i], (size_t)(report->mailbox->call + sizeof report->mailbox->call - 1 - at)));
+    *at = '\0';
 }
 
 void report_call(struct report *report, const char *call)
 {
-    snprintf(report->mailbox->call, sizeof report->mailbox->call, "%s", call);
+    name_call(report, &call, 1);
 }
 
 void report_query(struct report *report, const char *call, const char *attribute)
 {
-    snprintf(report->mailbox->call, sizeof report->mailbox->call, "%s(%s)", call, attribute);
+    name_call(report, (const char *[]){call, "(", attribute, ")"}, 4);
 }
 
 void report_path(struct report *report, const char *path)
@@ -67,18 +82,14 @@ void report_group(struct report *report)
 
 void report_count(struct report *report, size_t devices)
 {
-    char head[32];
-    snprintf(head, sizeof head, "%c%zu", TAG_COUNT, devices);
-    send_line(report, head, NULL);
+    send_line(report, TAG_COUNT, &devices, 1, NULL);
 }
 
 bool report_device(struct report *report, size_t device, size_t group)
 {
     if (report->only_device != EVERY_DEVICE && report->only_device != device)
         return false;
-    char head[64];
-    snprintf(head, sizeof head, "%c%zu %zu", TAG_DEVICE, device, group);
-    send_line(report, head, NULL);
+    send_line(report, TAG_DEVICE, (size_t[]){device, group}, 2, NULL);
     /* The main process times each device from here. */
     flush(report);
     return true;
@@ -91,11 +102,8 @@ void report_device_end(struct report *report)
 
 void report_value(struct report *report, size_t row, cJSON *value)
 {
-    if (!value)
-        return;
-    char head[32];
-    snprintf(head, sizeof head, "%c%zu ", TAG_VALUE, row);
-    send_line(report, head, value);
+    if (value)
+        send_line(report, TAG_VALUE, &row, 1, value);
 }
 
 static cJSON *describe(const struct report *report, enum problem problem, int64_t code, const char *message)

@@ -12,6 +12,7 @@ struct report {
     int pipe;
     struct mailbox *mailbox;
     size_t only_device; /* or EVERY_DEVICE */
+    struct buffer line;
 };
 
 enum problem {

@@ -53,6 +53,10 @@ static bool has_declared_keys(const struct shape *shape, const cJSON *value)
 
 static cJSON *take_value(const char *text, const struct shape *shape)
 {
+    /* Most values are plain numbers, which need no parser. */
+    uint64_t number;
+    if (shape == &shape_integer && text_to_unsigned(text, 10, &number))
+        return json_unsigned(number);
     struct error ignored;
     cJSON *value = json_parse(text, strlen(text), &ignored);
     if (value && shape_check(shape, value, &ignored) && has_declared_keys(shape, value))

@@ -124,7 +124,7 @@ bool worker_start(struct worker *worker, const struct job *job, size_t only_devi
     pid_t pid = mailbox == MAP_FAILED ? -1 : fork();
     if (pid == 0) {
         isolate(parent, ends[1], scratch);
-        work(*job, (struct report){PIPE_DESCRIPTOR, mailbox, only_device});
+        work(*job, (struct report){.pipe = PIPE_DESCRIPTOR, .mailbox = mailbox, .only_device = only_device});
     }
     int reason = errno;
     close(ends[1]);

@@ -114,8 +114,7 @@ static bool has_it_as_partition(const struct card *card, const struct view *view
 
 static bool is_its_parent(const struct card *card, const struct view *view)
 {
-    return card->has_address && text_equal(json_text(view->record->attributes, "physical_function"),
-                                           address_text(card->address).text);
+    return card->has_address && view->parent && text_equal(view->parent, address_text(card->address).text);
 }
 
 static const char *uuid_of(const struct card *card)

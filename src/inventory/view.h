@@ -17,6 +17,8 @@ struct view {
     const char *name; /* for messages; may be NULL */
     char *uuid;       /* only one that is really unique; may be NULL */
 
+    const char *parent; /* of an SR-IOV virtual function, its address; or NULL */
+
     struct address addresses[2]; /* where it may be */
     size_t address_count;
     bool is_guess;     /* an address counts only if a card is there */

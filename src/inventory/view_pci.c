@@ -50,13 +50,14 @@ void view_pci(struct view *view)
     view_parse_address(view, json_text(attributes, "address"));
     view->is_gpu = pci_is_gpu(identity) && view->address_count;
     view->vendor = identity.vendor;
+    view->parent = json_text(attributes, "physical_function");
     view_map(view, attributes, mappings, COUNT(mappings));
 
     /* Intel's processors keep their GPU at 00:02.0, and their NPU at 00:0b.0. */
     struct address address = view->addresses[0];
     bool is_on_die = identity.vendor == VENDOR_INTEL && !address.domain && !address.bus &&
                      address.device == (identity.class == 0x1200 ? 0x0b : 0x02);
-    if (json_get(attributes, "physical_function") || is_virtual_function(identity))
+    if (view->parent || is_virtual_function(identity))
         json_set(view->facts, "kind", json_string("virtual"));
     else if (is_on_die)
         json_set(view->facts, "kind", json_string("integrated"));

@@ -11,8 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_LINES = 65536
+};
+
 static const char *lines = "";
 static size_t length;
+static const char *starts[MOST_LINES];
+static size_t count;
 
 static _Noreturn void hang(void)
 {
@@ -32,6 +38,8 @@ static bool is(const char *action, const char *name)
 
 static void act(const char *action)
 {
+    if (*action == '\t')
+        return;
     if (is(action, "crash"))
         crash();
     if (is(action, "crash-at-exit"))
@@ -59,23 +67,31 @@ static void act(const char *action)
     }
 }
 
+/* An index of line starts spares each look-up the scan over long answers. */
+static void index_lines(void)
+{
+    for (const char *line = lines; line < lines + length;
+         line = (const char *)memchr(line, '\n', (size_t)(lines + length - line)) + 1) {
+        if (count == MOST_LINES)
+            abort();
+        starts[count++] = line;
+    }
+}
+
+static int compare_with_line(const void *key, const void *start)
+{
+    return strncmp(key, *(const char *const *)start, strlen(key));
+}
+
 static const char *find(const char *key)
 {
-    size_t low = 0;
-    size_t high = length;
-    while (low < high) {
-        size_t start = (low + high) / 2;
-        while (start > low && lines[start - 1] != '\n')
-            start--;
-        int order = strncmp(lines + start, key, strlen(key));
-        if (order == 0)
-            return lines + start + strlen(key);
-        if (order > 0)
-            high = start;
-        else
-            low = (size_t)((const char *)memchr(lines + start, '\n', length - start) + 1 - lines);
-    }
-    return NULL;
+    const char *const *start = bsearch(key, starts, count, sizeof *starts, compare_with_line);
+    return start ? *start + strlen(key) : NULL;
+}
+
+static int digit(char hex)
+{
+    return hex <= '9' ? hex - '0' : hex - 'a' + 10;
 }
 
 struct reply replay(const char *call, long device, long argument, int otherwise)
@@ -89,7 +105,7 @@ struct reply replay(const char *call, long device, long argument, int otherwise)
     struct reply reply = {.found = true, .code = (int)strtol(line, &action, 10)};
     act(++action);
     reply.hex = strchr(action, '\t') + 1;
-    reply.size = reply.hex_bytes = strcspn(reply.hex, "\n") / 2;
+    reply.size = reply.hex_bytes = (size_t)(strchr(reply.hex, '\n') - reply.hex) / 2;
     if (is(action, "claim-huge"))
         reply.size = (size_t)1 << 46;
     return reply;
@@ -99,7 +115,7 @@ int replay_copy(struct reply reply, void *out, size_t room)
 {
     for (size_t i = 0; reply.code == 0 && i < reply.hex_bytes && i < room; i++)
         ((unsigned char *)out)[i] =
-            (unsigned char)strtoul((char[]){reply.hex[2 * i], reply.hex[2 * i + 1], '\0'}, NULL, 16);
+            (unsigned char)(digit(reply.hex[2 * i]) << 4 | digit(reply.hex[2 * i + 1]));
     return reply.code;
 }
 
@@ -122,5 +138,6 @@ __attribute__((constructor)) static void load(void)
     if (length)
         lines = mmap(NULL, length, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
+    index_lines();
     replay("load", 0, 0, 0);
 }

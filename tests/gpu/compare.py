@@ -9,6 +9,7 @@ idle and under load. It exits 1 on any difference.
 import json
 import subprocess
 import sys
+import tempfile
 
 import peers
 
@@ -54,7 +55,10 @@ def main(gpuinv):
     document = runs[-1]
     aliases = peers.aliases(json.loads(output(gpuinv, "attributes", "--json")))
     xml = output("nvidia-smi", "-q", "-x")
-    comparisons = {"clinfo --raw": peers.clinfo(document, output("clinfo", "--raw"), aliases),
+    with tempfile.TemporaryDirectory() as cache:
+        # For a user without a home, PoCL would show clinfo no device.
+        clinfo = output("env", f"POCL_CACHE_DIR={cache}", "clinfo", "--raw")
+    comparisons = {"clinfo --raw": peers.clinfo(document, clinfo, aliases),
                    "cuda-bindings": peers.cuda(document, read_cuda(), aliases),
                    "nvidia-smi -q -x": peers.nvidia_smi(document, xml),
                    "node": check_node(document, runs, xml.count("<gpu id="))}
