@@ -15,7 +15,7 @@ TEST_ENVIRONMENT = BUILD=$(abspath $(BUILD)) GPUINV=$(abspath $(BUILD))/gpuinv T
 	ASAN_OPTIONS=abort_on_error=1:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1
 PYTEST = $(TEST_ENVIRONMENT) $(PYTHON) -m pytest
 
-.PHONY: fakes test test-criterion test-system test-sanitize demo bench bench-collect format lint lint-format lint-tidy lint-scripts lint-warnings
+.PHONY: fakes test test-criterion test-system test-sanitize demo fuzz bench bench-collect format lint lint-format lint-tidy lint-scripts lint-warnings
 
 # Fakes stand for drivers, so they are built without the program's flags and sanitizers.
 $(BUILD)/fakes/system.so: tests/fakes/system.c
@@ -53,6 +53,22 @@ demo: $(BUILD)/gpuinv fakes ## show a simulated node with eight H100s; needs no 
 	@echo 'SIMULATED: fake drivers replay one recorded H100 eight times. Try $(BUILD)/demo/gpuinv --json'
 	@echo
 	@$(BUILD)/demo/gpuinv --label simulated=yes
+
+# FUZZ_FLAGS=-max_total_time=600 makes a long run. What it learns stays in the build folder.
+FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_FLAGS ?= -seed=1 -runs=5000
+
+$(BUILD)/fuzz-%: tests/fuzz/%.c tests/fuzz/support/answers.c $(LIBRARY_OBJECTS)
+	$(COMPILE) -Itests -fsanitize=fuzzer -o $@ $^ $(REQUIRED_LIBS)
+
+fuzz: ## a short seeded run of each libFuzzer target; FUZZERS=pipe picks one
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZERS:%=$(BUILD)/fuzz/fuzz-%)
+	cd $(BUILD)/fuzz && for name in $(FUZZERS); do \
+		mkdir -p corpus/$$name; \
+		./fuzz-$$name $(FUZZ_FLAGS) -timeout=20 corpus/$$name $(CURDIR)/tests/fuzz/seeds/$$name >$$name.log 2>&1 || \
+			{ tail -n 60 $$name.log; exit 1; }; \
+		echo "fuzz $$name: $$(grep '^Done' $$name.log)"; \
+	done
 
 $(BUILD)/bench/%: tests/bench/%.c
 	@mkdir -p $(@D)

@@ -281,8 +281,9 @@ static void walk_nvml(struct report *report, const struct job *job)
     }
     if (code != NV_SUCCESS) {
         report_failure(report,
-                       problem_of(code) == PROBLEM_DENIED ? PROBLEM_DENIED : nvidia_start_problem(job), code,
-                       describe(code));
+                       problem_of(code) == PROBLEM_DENIED ? PROBLEM_DENIED
+                                                          : nvidia_start_problem(job, code == NV_MEMORY),
+                       code, describe(code));
         return;
     }
     report_count(report, count);

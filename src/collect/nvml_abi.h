@@ -25,6 +25,7 @@
     X(RESET_REQUIRED, 16, "the GPU needs a reset")                                                           \
     X(OPERATING_SYSTEM, 17, "the operating system blocks access to the GPU")                                 \
     X(LIB_RM_VERSION_MISMATCH, 18, "the library and the kernel driver differ in version")                    \
+    X(MEMORY, 20, "out of memory")                                                                           \
     X(VGPU_ECC_NOT_SUPPORTED, 22, "this virtual GPU has no ECC")                                             \
     X(ARGUMENT_VERSION_MISMATCH, 25, "the driver does not know this version of the query")                   \
     X(DEPRECATED, 26, "the driver no longer has this query")                                                 \

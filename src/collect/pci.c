@@ -303,6 +303,7 @@ static void walk_pci(struct report *report, const struct job *job)
     }
     free(functions);
     pci_slots_free(&bus.slots);
+    pci_ids_close(bus.ids);
     close(bus.devices);
     names_free(&names);
 }

@@ -69,6 +69,12 @@ struct pci_ids pci_ids_open(void)
     return (struct pci_ids){"", 0};
 }
 
+void pci_ids_close(struct pci_ids ids)
+{
+    if (ids.length)
+        munmap((void *)ids.text, ids.length);
+}
+
 /* The text from the name on the line that starts with the indent and this id. */
 static struct pci_ids find_line(struct pci_ids ids, const char *indent, uint64_t id)
 {

@@ -29,8 +29,9 @@ struct pci_ids {
     size_t length;
 };
 
-/* Maps $GPUINV_PCI_IDS or the distribution's file, for the rest of the process's life. */
+/* Maps $GPUINV_PCI_IDS or the distribution's file. */
 struct pci_ids pci_ids_open(void);
+void pci_ids_close(struct pci_ids ids);
 /* Each returns a string that the caller frees, or NULL for an id that is not listed. */
 char *pci_ids_vendor(struct pci_ids ids, uint64_t vendor);
 char *pci_ids_device(struct pci_ids ids, uint64_t vendor, uint64_t device);

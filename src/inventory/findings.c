@@ -310,10 +310,11 @@ static char *check_source(const struct node *node, const struct answer *answer)
     if (!failure || sources_is_moot(node, answer))
         return NULL;
     char *cause = tell_failure(answer, failure);
-    const char *advice =
-        text_equal(json_text(failure, "kind"), "denied") ? "Run gpuinv where it may open the GPUs."
-        : answer->job.walker == &opencl_walker ? "Repair that OpenCL driver, or remove its .icd file."
-                                               : "Repair it, or leave it out with --source.";
+    const char *advice = text_equal(json_text(failure, "kind"), "denied")
+                             ? "Run gpuinv where it may open the GPUs, outside any job's limits."
+                         : answer->job.walker == &opencl_walker
+                             ? "Repair that OpenCL driver, or remove its .icd file."
+                             : "Repair it, or leave it out with --source.";
     char *message = format_text("The %s source is incomplete (%s). %s",
                                 source_names[answer->job.walker->source], cause, advice);
     free(cause);

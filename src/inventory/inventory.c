@@ -80,19 +80,18 @@ static bool is_complete(const struct node *node)
     return collection->options->sources == ALL_SOURCES && !collection->options->device_types;
 }
 
-cJSON *inventory_take(const struct inventory_options *options)
+cJSON *inventory_describe(const struct inventory_options *options, const struct collection *collection,
+                          time_t began)
 {
     cJSON *document = cJSON_CreateObject();
     json_set(document, "schema_version", json_string(SCHEMA_VERSION));
     json_set_path(document, "generator.name", json_string("gpuinv"));
     json_set_path(document, "generator.version", json_string(GPUINV_VERSION));
-    json_set(document, "collected_at", json_take_string(clock_format(time(NULL))));
+    json_set(document, "collected_at", json_take_string(clock_format(began)));
     json_set(document, "fingerprint", json_string("")); /* holds the key's place */
 
-    struct collection collection;
     struct node node;
-    collect(&options->collect, &collection);
-    join(&collection, &node);
+    join(collection, &node);
     cJSON *gpus = cJSON_CreateArray();
     for (size_t i = 0; i < node.card_count; i++) {
         card_judge(&node, node.cards[i]);
@@ -102,7 +101,7 @@ cJSON *inventory_take(const struct inventory_options *options)
     json_sort(labels, json_compare_keys);
 
     json_set(document, "complete", cJSON_CreateBool(is_complete(&node)));
-    json_set(document, "host", describe_host(collection_find(&collection, &host_walker), options->node_id));
+    json_set(document, "host", describe_host(collection_find(collection, &host_walker), options->node_id));
     json_set(document, "labels", labels);
     json_set(document, "summary", summarize(gpus));
     json_set(document, "gpus", gpus);
@@ -110,6 +109,15 @@ cJSON *inventory_take(const struct inventory_options *options)
     json_set(document, "sources", sources_describe(&node));
     json_set(document, "fingerprint", json_take_string(fingerprint_make(document)));
     node_free(&node);
+    return document;
+}
+
+cJSON *inventory_take(const struct inventory_options *options)
+{
+    struct collection collection;
+    time_t began = time(NULL);
+    collect(&options->collect, &collection);
+    cJSON *document = inventory_describe(options, &collection, began);
     collection_free(&collection);
     return document;
 }

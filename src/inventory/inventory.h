@@ -4,6 +4,8 @@
 
 #include "inventory/findings.h"
 
+#include <time.h>
+
 struct inventory_options {
     struct collect_options collect;
     const char *node_id;   /* NULL for the host name */
@@ -13,5 +15,9 @@ struct inventory_options {
 
 /* Always a valid document, which the caller owns. Call it before any secret is read: it forks. */
 cJSON *inventory_take(const struct inventory_options *options);
+
+/* The same from answers that are already there. It uses up their attributes. */
+cJSON *inventory_describe(const struct inventory_options *options, const struct collection *collection,
+                          time_t began);
 
 #endif

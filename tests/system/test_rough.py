@@ -77,6 +77,15 @@ def test_too_few_descriptors_never_blame_the_gpu(machine, gpuinv, scratch, limit
     assert not document["complete"] or len(document["gpus"][0]["seen_by"]) == 4
 
 
+@pytest.mark.plain
+@pytest.mark.parametrize("code, kind, limit", [(2, resource.RLIMIT_AS, 2**32), (304, resource.RLIMIT_NOFILE, 16)])
+def test_a_jobs_ulimit_is_not_a_driver_error(machine, code, kind, limit):
+    node = machine("h100", cuda={"cuInit": {"error": code}})
+    limited = checked(node.run("--json", preexec_fn=lambda: resource.setrlimit(kind, (limit, limit))).stdout)
+    assert (limited["gpus"][0]["state"], limited["sources"]["cuda"]["errors"][0]["kind"]) == ("ready", "denied")
+    assert checked(node.run("--json").stdout)["gpus"][0]["state"] == "driver_error"
+
+
 @pytest.mark.parametrize("forks", [1, 4])
 def test_failing_forks_cost_only_their_sources(machine, scratch, forks):
     result = machine("h100", env={"FAKE_FORK_LIMIT": str(forks)}).run("--json", "--strict")

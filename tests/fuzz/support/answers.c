@@ -1,0 +1,59 @@
+/* The main process's half of a run, for fuzzers. */
+#include "fuzz/support/answers.h"
+
+#include "collect/stream.h"
+#include "inventory/inventory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t take_part(const uint8_t **data, size_t *size, const char **part)
+{
+    const uint8_t *end = memmem(*data, *size, "\f\n", 2);
+    size_t length = end ? (size_t)(end - *data) : *size;
+    *part = (const char *)*data;
+    *data += length + (end ? 2 : 0);
+    *size -= length + (end ? 2 : 0);
+    return length;
+}
+
+static void check(const cJSON *document)
+{
+    struct error error;
+    struct buffer text = {0};
+    json_print(document, JSON_COMPACT, &text);
+    cJSON *again = json_parse(text.data, text.length, &error);
+    if (!json_equal(document, again) || !shape_check(document_shape(), again, &error))
+        abort();
+
+    cJSON_Delete(again);
+    buffer_free(&text);
+}
+
+void describe_and_check(void (*speak)(const struct job *job, struct buffer *lines, void *context),
+                        void *context)
+{
+    struct inventory_options options = {.collect = {.sources = ALL_SOURCES, .sysroot = "/"},
+                                        .labels = cJSON_CreateObject(),
+                                        .expected_gpus = 1};
+    struct collection collection = {.options = &options.collect};
+    for (const struct walker *const *walker = walkers; *walker; walker++) {
+        collection.answers = grow(collection.answers, collection.count, sizeof *collection.answers);
+        struct answer *answer = &collection.answers[collection.count++];
+        answer->job = (struct job){.walker = *walker, .options = &options.collect};
+        answer->job.library = *walker == &opencl_walker ? copy_text("libnvidia-opencl.so.1") : NULL;
+        record_start(&answer->walk);
+        struct buffer lines = {0};
+        struct stream stream;
+        speak(&answer->job, &lines, context);
+        stream_start(&stream, answer, EVERY_DEVICE);
+        stream_feed(&stream, lines.data, lines.length);
+        stream_free(&stream);
+        buffer_free(&lines);
+    }
+    cJSON *document = inventory_describe(&options, &collection, 0);
+    check(document);
+    cJSON_Delete(document);
+    cJSON_Delete(options.labels);
+    collection_free(&collection);
+}

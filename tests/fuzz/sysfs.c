@@ -1,0 +1,123 @@
+/* Whatever sysfs, /proc, /etc and pci.ids hold, the document is valid. The input has one part for each file.
+ */
+#include "base/files.h"
+#include "collect/kfd.h"
+#include "collect/pci_topology.h"
+#include "collect/report.h"
+#include "collect/scratch.h"
+#include "fuzz/support/answers.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PORT "sys/devices/pci0000:00/0000:00:01.0/"
+#define GPU PORT "0000:01:00.0/"
+
+static const char *const paths[] = {
+    GPU "class",
+    GPU "vendor",
+    GPU "device",
+    GPU "numa_node",
+    GPU "config",
+    GPU "power/runtime_status",
+    GPU "current_link_width",
+    GPU "current_link_speed",
+    GPU "max_link_width",
+    GPU "max_link_speed",
+    PORT "max_link_width",
+    GPU "unique_id",
+    GPU "product_name",
+    GPU "mem_info_vram_total",
+    "sys/bus/pci/slots/1/address",
+    KFD_NODES "/1/properties",
+    KFD_NODES "/1/mem_banks/0/properties",
+    KFD_NODES "/1/io_links/0/properties",
+    KFD_NODES "/2/properties",
+    "proc/driver/nvidia/version",
+    "proc/driver/nvidia/gpus/0000:01:00.0/information",
+    "etc/os-release",
+    "etc/hostname",
+    "pci.ids",
+};
+
+static char *folder;
+static int root;
+static int files[COUNT(paths)];
+static int pipe_file;
+
+static void make_folders(const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        char *part = format_text("%.*s", (int)(slash - path), path);
+        mkdirat(root, part, 0700);
+        free(part);
+    }
+}
+
+static void remove_tree(void)
+{
+    scratch_remove(folder);
+}
+
+static void make_tree(void)
+{
+    setenv("TMPDIR", "/dev/shm", true);
+    folder = scratch_make();
+    atexit(remove_tree);
+    root = files_open_folder(AT_FDCWD, folder);
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        make_folders(paths[i]);
+        files[i] = openat(root, paths[i], O_WRONLY | O_CREAT, 0600);
+    }
+    make_folders(PCI_DEVICES "/");
+    if (symlinkat("../../../devices/pci0000:00/0000:00:01.0/0000:01:00.0", root,
+                  PCI_DEVICES "/0000:01:00.0") != 0 ||
+        symlinkat("../../../devices/pci0000:00/0000:00:01.0", root, PCI_DEVICES "/0000:00:01.0") != 0 ||
+        symlinkat("amdgpu", root, GPU "driver") != 0)
+        abort();
+    char *ids = format_text("%s/pci.ids", folder);
+    setenv("GPUINV_PCI_IDS", ids, true);
+    free(ids);
+    pipe_file = memfd_create("pipe", 0);
+}
+
+static void rewind_and_empty(int file)
+{
+    if (ftruncate(file, 0) != 0 || lseek(file, 0, SEEK_SET) != 0)
+        abort();
+}
+
+static void speak(const struct job *job, struct buffer *lines, void *context)
+{
+    (void)context;
+    static struct mailbox mailbox;
+    if (job->walker->library || job->library)
+        return;
+    struct report report = {.pipe = pipe_file, .mailbox = &mailbox, .only_device = EVERY_DEVICE};
+    struct job rooted = *job;
+    rooted.root = root;
+    rewind_and_empty(pipe_file);
+    job->walker->walk(&report, &rooted);
+    report_end(&report);
+    buffer_free(&report.line);
+    lseek(pipe_file, 0, SEEK_SET);
+    files_read_all(pipe_file, SIZE_MAX, lines);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!folder)
+        make_tree();
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        const char *part;
+        size_t length = take_part(&data, &size, &part);
+        rewind_and_empty(files[i]);
+        files_write_all(files[i], part, length);
+    }
+    describe_and_check(speak, NULL);
+    return 0;
+}
