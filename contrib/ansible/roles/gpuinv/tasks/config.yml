@@ -1,0 +1,31 @@
+# The config file, and the secrets that it names.
+
+- name: Make the config folder
+  ansible.builtin.file:
+    path: /etc/gpuinv
+    state: directory
+    owner: root
+    group: root
+    mode: "0755"
+
+- name: Write the secrets
+  ansible.builtin.copy:
+    # Without the newline, Ansible would take a secret that looks like JSON for data, and rewrite it.
+    content: "{{ gpuinv_secrets[item] | string | trim }}\n"
+    dest: "/etc/gpuinv/{{ item }}"
+    owner: root
+    group: root
+    mode: "0600"
+  loop: "{{ gpuinv_secrets | list }}"
+  no_log: true
+  diff: false
+
+- name: Write the config, if gpuinv accepts it
+  ansible.builtin.copy:
+    content: "# Written by the Ansible role gpuinv.\n{{ gpuinv_config | to_nice_yaml(indent=2) if gpuinv_config else '' }}"
+    dest: /etc/gpuinv/config.yaml
+    owner: root
+    group: root
+    mode: "0644"
+    # This starts no driver and sends nothing.
+    validate: "{{ gpuinv_prefix | quote }}/bin/gpuinv --config %s --source pci"
