@@ -1,0 +1,117 @@
+"""The packaged timer and service under a real systemd."""
+import json
+
+import pytest
+
+from node import DOCUMENT, opencl_devices, wait_for
+from validate import checked
+
+START = "systemctl start gpuinv.service"
+
+
+def kept(node):
+    return checked(node.path(DOCUMENT).read_text())
+
+
+def test_timer_delivers_pocl_s_device(installed):
+    installed.write("/etc/gpuinv/token", "sesame\n", 0o600)
+    installed.write("/etc/gpuinv/config.yaml",
+                    f"post: {installed.listen()}/nodes/{{node_id}}\ntoken-file: /etc/gpuinv/token\n")
+    # Only the wait is shortened.
+    installed.drop_in("gpuinv.timer", "[Timer]\nOnBootSec=1s\nRandomizedDelaySec=0\n")
+    installed.run("systemctl enable --now gpuinv.timer")
+    request = wait_for(installed.requests, "a delivery")[0]
+    assert (request["path"], request["authorization"]) == ("/nodes/test-node", "Bearer sesame")
+    assert opencl_devices(checked(request["body"]))["Portable Computing Language"] == 1
+    wait_for(lambda: installed.show("gpuinv.timer", "SubState") == "waiting", "the next hour's turn")
+    assert installed.show("gpuinv.service", "Result") == "success"
+    assert kept(installed) == checked(request["body"])
+
+
+def test_sandbox_hides_nothing_and_says_nothing(installed):
+    installed.run(START)
+    outside, inside = checked(installed.run("gpuinv --json")), kept(installed)
+    assert opencl_devices(inside) == opencl_devices(outside)
+    for key in ("host", "gpus", "findings", "complete", "fingerprint"):
+        assert inside[key] == outside[key]
+    assert installed.run("journalctl --sync; journalctl --quiet --identifier gpuinv") == ""
+    assert not installed.succeeds(f"setpriv --reuid nobody --regid nogroup --clear-groups cat {DOCUMENT}")
+
+
+def test_sandbox_opens_device_files_and_writes_only_its_own(installed):
+    installed.run("mknod -m 660 /dev/nvidia0 c 1 3")
+    installed.drop_in("gpuinv.service", "[Service]\nExecStart=\n"
+                      "ExecStart=/bin/sh -ec ': <>/dev/nvidia0; test -d /proc/driver; test ! -w /etc -a ! -w /var'\n")
+    installed.run(START)
+    # That file has the numbers of /dev/null, which every policy allows.
+    assert installed.show("gpuinv.service", "DevicePolicy") == "auto"
+    assert installed.show("gpuinv.service", "DeviceAllow") == ""
+
+
+def test_eight_simulated_gpus_are_ready_in_the_sandbox(installed, machine):
+    installed.take_folder(machine("hgx-h100").folder, "/opt/machine")
+    installed.write("/etc/gpuinv/config.yaml", "sysroot: /opt/machine/sysroot\n")
+    installed.drop_in("gpuinv.service",
+                      "[Service]\nEnvironment=LD_LIBRARY_PATH=/opt/machine/lib OCL_ICD_VENDORS=/opt/machine/icd\n")
+    installed.run(START)
+    assert [gpu["seen_by"] for gpu in kept(installed)["gpus"]] == [["pci", "opencl", "cuda", "nvml"]] * 8
+
+
+def test_token_as_a_credential(installed):
+    installed.write("/root/token", "from-systemd\n", 0o600)
+    installed.write("/etc/gpuinv/config.yaml", f"post: {installed.listen()}\ntoken-file: token\n")
+    installed.drop_in("gpuinv.service", "[Service]\nLoadCredential=token:/root/token\n")
+    installed.run(START)
+    assert [request["authorization"] for request in installed.requests()] == ["Bearer from-systemd"]
+
+
+def test_outage_fails_the_unit_and_the_next_run_makes_up_for_it(installed):
+    config = "post: http://127.0.0.1:8080\nretries: 0\nlabel: {rack: %s}\n"
+    installed.write("/etc/gpuinv/config.yaml", config % "old")
+    assert not installed.succeeds(START)
+    assert installed.show("gpuinv.service", "ExecMainStatus") == "3"
+    assert kept(installed)["labels"] == {"rack": "old"}
+    installed.listen()
+    installed.write("/etc/gpuinv/config.yaml", config % "new")
+    installed.run(START)
+    assert [json.loads(request["body"])["labels"]["rack"] for request in installed.requests()] == ["old", "new"]
+
+
+def test_pause_file_stops_the_service_and_the_fact_s_drivers(installed):
+    installed.write("/etc/gpuinv/pause", "")
+    installed.run(START)
+    assert not installed.path(DOCUMENT).exists()
+    fact = checked(installed.run("/etc/ansible/facts.d/gpuinv.fact"))
+    assert [name for name, source in fact["sources"].items() if source["status"] != "skipped"] == ["pci"]
+    installed.run(f"rm /etc/gpuinv/pause; {START}")
+    assert kept(installed)["sources"]["opencl"]["status"] == "ok"
+
+
+@pytest.mark.parametrize("daemon", ["nvidia-persistenced", "nvidia-fabricmanager"])
+def test_service_waits_for(installed, daemon):
+    installed.write(f"/etc/systemd/system/{daemon}.service",
+                    f"[Service]\nType=oneshot\nExecStart=/bin/sh -c 'sleep 3; test ! -e {DOCUMENT}'\n")
+    installed.run(f"systemctl daemon-reload; systemctl start --no-block {daemon}; {START}")
+    assert installed.show(daemon, "ActiveState") == "inactive"
+    assert installed.path(DOCUMENT).exists()
+
+
+def test_device_files_are_made_outside_the_sandbox(installed):
+    installed.run("mount -t tmpfs tmpfs /proc/driver")
+    for address, minor in (("0000:18:00.0", 3), ("0000:2a:00.0", 0)):
+        installed.write(f"/proc/driver/nvidia/gpus/{address}/information", f"IRQ: \t 16\nDevice Minor: \t {minor}\n")
+    capabilities = [f"/proc/driver/nvidia/capabilities/{name}"
+                    for name in ("mig/monitor", "gpu0/mig/gi1/access", "gpu0/mig/gi1/ci0/access")]
+    for name in capabilities:
+        installed.write(name, "")
+    # Making a device file and writing to /etc both take what the sandbox denies.
+    installed.write("/usr/bin/nvidia-modprobe", '#!/bin/sh\nmknod /dev/made$$ c 1 3 && echo "$*" >>/etc/calls\n', 0o755)
+    installed.run(START)
+    assert installed.path("/etc/calls").read_text().splitlines() == [
+        "-c 255", "-u -c 0", "-c 3 -c 0 -f " + " -f ".join(capabilities)]
+
+
+def test_hung_module_load_does_not_cost_the_inventory(installed):
+    installed.write("/usr/bin/nvidia-modprobe", "#!/bin/sh\ntrap '' TERM\nexec sleep 1000\n", 0o755)
+    installed.run(f"sed -i 's/KILL 45/KILL 1/' /usr/libexec/gpuinv/prepare-devices; {START}")
+    assert kept(installed)["host"]["id"] == "test-node"
