@@ -13,7 +13,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#define SIZE_LIMIT ((size_t)1 << 20)
+#define SIZE_LIMIT ((size_t)128 << 10)
 #define NOT_IN_A_FILE (GROUP_GENERAL | GROUP_FROM | GROUP_FLEET)
 
 /* The options that may be given many times, also as a mapping. */
@@ -31,6 +31,7 @@ struct reader {
     size_t line;                 /* of the event, or of the syntax error */
     const struct option *option; /* whose value is being read */
     cJSON *lines;                /* of the keys so far */
+    cJSON *names;                /* in the mappings of this key so far */
     struct options *options;
     struct options unused; /* takes the keys that do not hold for this command */
     struct error *error;
@@ -67,6 +68,13 @@ static char *scalar(const struct reader *reader)
     return (char *)reader->event.data.scalar.value;
 }
 
+/* A word processor's quotes mean nothing to YAML, so they would become part of the value. */
+static bool has_curly_quotes(const struct reader *reader)
+{
+    return reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+           (text_starts(scalar(reader), u8"\u201C") || text_starts(scalar(reader), u8"\u2018"));
+}
+
 static bool advance(struct reader *reader)
 {
     yaml_event_delete(&reader->event);
@@ -75,11 +83,13 @@ static bool advance(struct reader *reader)
     reader->line = reader->event.start_mark.line + 1;
     if (is(reader, YAML_ALIAS_EVENT))
         return fail(reader->error, "aliases are not read; write the value out");
+    if (is(reader, YAML_SCALAR_EVENT) && has_curly_quotes(reader))
+        return fail(reader->error, "the value has typographic quotes; use plain ones");
     return !is(reader, YAML_SCALAR_EVENT) || strlen(scalar(reader)) == reader->event.data.scalar.length ||
            fail(reader->error, "the text holds a NUL");
 }
 
-/* Whether the event is one of these words, without quotes and in any case. */
+/* Whether the event is one of these words, in any case. */
 static bool is_word(const struct reader *reader, const char *const *words)
 {
     for (; is(reader, YAML_SCALAR_EVENT) && *words; words++)
@@ -166,8 +176,12 @@ static bool read_pairs(struct reader *reader, const char *separator)
             return false;
         if (strchr(scalar(reader), separator[0]))
             return fail(reader->error, "a name cannot hold '%c'", separator[0]);
+        const char *name = text_trim(scalar(reader));
+        if (cJSON_GetObjectItemCaseSensitive(reader->names, name))
+            return fail(reader->error, "%s is given twice", name);
+        json_set(reader->names, name, cJSON_CreateTrue());
         struct buffer pair = {0};
-        buffer_format(&pair, "%s%s", text_trim(scalar(reader)), separator);
+        buffer_format(&pair, "%s%s", name, separator);
         bool valid = advance(reader) && expect_scalar(reader);
         if (valid)
             buffer_add(&pair, text_trim(scalar(reader)));
@@ -251,6 +265,8 @@ static bool read_key(struct reader *reader)
                     (size_t)json_count(reader->lines, option->name));
     json_set(reader->lines, option->name, json_unsigned(reader->line));
     reader->option = option;
+    cJSON_Delete(reader->names);
+    reader->names = cJSON_CreateObject();
     return true;
 }
 
@@ -297,6 +313,7 @@ bool config_parse(const char *path, const char *text, size_t length, struct opti
     yaml_parser_delete(&reader.parser);
     options_free(&reader.unused);
     cJSON_Delete(reader.lines);
+    cJSON_Delete(reader.names);
     return valid;
 }
 

@@ -1,4 +1,4 @@
-"""Fixtures for the tests that send. A test file names this module in pytest_plugins."""
+"""Fixtures for the tests that send. A test file names this module in pytest_plugins. PYTEST_DONT_REWRITE"""
 import os
 import ssl
 import subprocess

@@ -1,0 +1,222 @@
+"""--state-dir and --if-changed: outages, kills, a full disk and runs side by side."""
+import json
+import random
+import resource
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from delivery_fixtures import complaint, silent
+from machine import TESTS
+from server import Handler, wait_for
+from validate import checked
+
+pytest_plugins = ["delivery_fixtures"]
+
+
+class Sender:
+    """Runs a node whose label `step` stands for its hardware."""
+
+    def __init__(self, node, server, state):
+        self.node, self.server, self.state = node, server, state
+        self.arguments = ["--post", server.url + "/in", "--state-dir", state, "--retries", "0"]
+
+    def run(self, step, *more, **options):
+        return self.node.run(*self.arguments, "--label", f"step={step}", *more, **options)
+
+    def start(self, step):
+        return subprocess.Popen([self.node.command, *self.arguments, "--label", f"step={step}"])
+
+    def files(self, pattern):
+        return sorted(self.state.glob("queue-1/*/" + pattern))
+
+    def during_an_outage(self, steps, *more):
+        self.server.usual = 503
+        lines = [complaint(self.run(step, *more), 3) for step in steps]
+        self.server.usual = 200
+        return lines
+
+    def delivered(self):
+        return "".join(document["labels"]["step"] for document in self.server.accepted())
+
+
+@pytest.fixture
+def sender(node, server, tmp_path):
+    return Sender(node, server, tmp_path / "var" / "state")
+
+
+def test_three_hardware_changes_in_an_outage_arrive_in_order(machine, sender, server):
+    def run(gpus):
+        return machine("hgx-h100", gpus=gpus).run(*sender.arguments, "--if-changed")
+    swapped = {"0000:18:00.0": {"serial": "1111"}}
+    removed = {**swapped, "0000:2a:00.0": None}
+    replaced = {**swapped, "0000:2a:00.0": {"serial": "2222"}}
+    assert silent(run({}))
+    server.usual = Handler.reset
+    assert "1 document is queued" in complaint(run(swapped), 3)
+    assert "2 documents are queued" in complaint(run(removed), 3)
+    assert "3 documents are queued" in complaint(run(replaced), 3)
+    server.usual = 200
+    assert silent(run(replaced)) and silent(run(replaced))
+    seen = [[gpu["serial"] for gpu in checked(json.dumps(document))["gpus"]] for document in server.accepted()]
+    assert seen[1:] == [["1111", *seen[0][1:]], ["1111", *seen[0][2:]], ["1111", "2222", *seen[0][2:]]]
+    assert len({request.headers["Idempotency-Key"] for request in server.requests[1:5]}) == 1
+    assert not sender.files("*.queued")
+
+
+def test_equal_neighbours_collapse_into_the_newest(sender):
+    sender.during_an_outage("abb")
+    sender.during_an_outage("b", "--brief")
+    assert silent(sender.run("c"))
+    assert sender.delivered() == "abc" and "devices" not in sender.server.accepted()[1]["sources"]["pci"]
+
+
+def test_a_change_and_its_undoing_both_arrive(sender):
+    assert silent(sender.run("a", "--if-changed"))
+    sender.during_an_outage("ba", "--if-changed")
+    assert silent(sender.run("a", "--if-changed")) and silent(sender.run("a", "--if-changed"))
+    assert sender.delivered() == "aba"
+
+
+@pytest.mark.parametrize("hours_ago, more, delivered", [(23, [], "a"), (25, [], "aa"), (2, ["--heartbeat", "1h"], "aa"),
+                                                        (-5, [], "aa")])
+def test_the_heartbeat(sender, hours_ago, more, delivered):
+    assert silent(sender.run("a", "--if-changed"))
+    note, = sender.files("delivered")
+    then = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - 3600 * hours_ago))
+    note.write_text(json.dumps({**json.loads(note.read_text()), "delivered_at": then}))
+    assert silent(sender.run("a", "--if-changed", *more)) and silent(sender.run("a", "--if-changed", *more))
+    assert sender.delivered() == delivered
+
+
+def test_each_destination_has_its_own_queue_whatever_its_password(sender, server):
+    sender.during_an_outage("a", "--post", server.url + "/one?token=old")
+    assert silent(sender.run("b", "--post", server.url + "/two?token=old"))
+    assert silent(sender.run("c", "--post", server.url.replace("//", "//u:p@") + "/one?token=new"))
+    assert sender.delivered() == "bac"
+
+
+@pytest.mark.parametrize("status", [400, 413, 422])
+def test_a_rejected_document_is_set_aside_and_blocks_nothing(sender, server, status):
+    sender.during_an_outage("ab")
+    server.answers = [(status, b"not that one")]
+    line = complaint(sender.run("c"), 3)
+    aside, = sender.files("*.rejected")
+    assert f"HTTP {status}: not that one" in line and str(aside) in line
+    assert checked(aside.read_text())["labels"] == {"step": "a"}
+    assert silent(sender.run("d")) and sender.delivered() == "bcd"
+
+
+@pytest.mark.parametrize("status", [401, 403, 404, 302])
+def test_a_bad_token_or_url_keeps_the_queue(sender, server, status):
+    server.answers = [status, status]
+    assert [sender.run(step).returncode for step in "abc"] == [3, 3, 0]
+    assert sender.delivered() == "abc"
+
+
+@pytest.mark.parametrize("damage", ["", '{"schema_version": "1.', '{"fingerprint": 1}'])
+def test_a_damaged_file_is_set_aside(sender, damage):
+    sender.during_an_outage("ab")
+    sender.files("*.queued")[0].write_text(damage)
+    assert "damaged" in complaint(sender.run("c"), 3)
+    assert sender.delivered() == "bc" and len(sender.files("*.rejected")) == 1
+
+
+def test_the_bounds(sender, server):
+    sender.during_an_outage("0")
+    first, = sender.files("*.queued")
+    for number in range(2, 101):
+        shutil.copy(first, first.with_name(f"{number:010}{first.name[10:]}"))
+    server.usual = 503
+    assert "full at 100 documents; dropped the oldest 1\n" in sender.run("z").stderr
+    assert len(sender.files("*.queued")) == 100 and not first.exists()
+    server.usual = 400
+    assert sender.run("z").returncode == 3
+    assert len(sender.files("*.rejected")) == 10 and not sender.files("*.queued")
+
+
+def no_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+
+def test_a_full_disk_loses_nothing_that_was_queued_and_still_sends(sender, server):
+    assert silent(sender.run("a", "--if-changed"))
+    sender.during_an_outage("b")
+    server.answers = [503]
+    result = sender.run("x", preexec_fn=no_room)
+    assert result.returncode == 3 and "cannot be queued" in result.stderr
+    assert "cannot be queued" in complaint(sender.run("c", "--if-changed", preexec_fn=no_room), 0)
+    assert silent(sender.run("a", "--if-changed"))
+    assert sender.delivered() == "abca" and [path.name for path in sender.files("*")] == ["delivered", "destination"]
+
+
+def test_an_unusable_state_folder_does_not_stop_the_delivery(sender):
+    sender.state.parent.write_text("a file")
+    assert "Not a directory" in complaint(sender.run("a"), 0)
+    assert sender.delivered() == "a"
+
+
+def test_a_run_killed_while_it_sends_is_finished_under_the_same_key(sender, server):
+    server.answers = [Handler.stall]
+    with sender.start("a") as run:
+        wait_for(lambda: server.requests)
+        run.kill()
+    (sender.files("destination")[0].parent / ".gpuinv-abc123").write_text("half a file")
+    assert silent(sender.run("b")) and sender.delivered() == "ab"
+    assert server.requests[0].headers["Idempotency-Key"] == server.requests[1].headers["Idempotency-Key"]
+    assert [path.name for path in sender.files("*")] == ["delivered", "destination"]
+
+
+def test_kills_at_any_moment_keep_every_queued_document_and_their_order(sender, server):
+    start = time.monotonic()
+    assert silent(sender.run("0"))
+    span = time.monotonic() - start
+    queued = set()
+    for step in range(1, 60):
+        server.usual = 503 if step % 10 < 6 else 200
+        with sender.start(step) as run:
+            time.sleep(random.uniform(0, 1.5 * span))
+            run.kill()
+        queued |= {int(json.loads(path.read_text())["labels"]["step"]) for path in sender.files("*.queued")}
+    server.usual = 200
+    assert silent(sender.run(60))
+    steps = list(dict.fromkeys(int(document["labels"]["step"]) for document in server.accepted()))
+    assert steps == sorted(steps) and queued <= set(steps) and steps[-1] == 60
+
+
+def test_runs_side_by_side_send_each_document_once(sender):
+    sender.during_an_outage("ab")
+    runs = [sender.start(step) for step in "cdefgh"]
+    assert [run.wait() for run in runs] == [0] * 6
+    assert sender.delivered()[:2] == "ab" and "".join(sorted(sender.delivered())) == "abcdefgh"
+
+
+def test_a_run_queues_its_document_while_another_is_stuck(sender, server):
+    server.answers = [Handler.stall]
+    with sender.start("a") as stuck:
+        wait_for(lambda: server.requests)
+        line = complaint(sender.run("b", "--delivery-timeout", "0.3"), 3)
+        stuck.kill()
+    assert "another run" in line and "2 documents are queued" in line
+    assert silent(sender.run("c")) and sender.delivered() == "abc"
+
+
+def test_the_config_and_state_of_release_1_0_0_still_deliver(node, server, tmp_path, monkeypatch):
+    """The frozen URL names the queue's folder, so the server stands in as the proxy."""
+    frozen = shutil.copytree(TESTS / "compatibility" / "1.0.0" / "state", tmp_path / "state")
+    config = shutil.copy(TESTS / "compatibility" / "1.0.0" / "config.yaml", tmp_path)
+    queued, = frozen.glob("queue-1/*/*.queued")
+    document, key, note = json.loads(queued.read_text()), queued.stem[11:], (queued.parent / "delivered").read_text()
+    monkeypatch.setenv("http_proxy", server.url)
+    assert silent(node.run("push", "--config", config))
+    old, new = server.requests
+    assert (old.method, old.path, old.headers["X-Site"]) == ("PUT", "http://cmdb.invalid/nodes/gpu001", "north")
+    assert (old.json, old.headers["Idempotency-Key"]) == ({"event": document}, key)
+    assert new.json["event"]["labels"] == {"rack": "b12"}
+
+    # The frozen note is of this machine, and holds once it is fresh.
+    fresh = note.replace(json.loads(note)["delivered_at"], new.json["event"]["collected_at"])
+    (queued.parent / "delivered").write_text(fresh)
+    assert silent(node.run("push", "--config", config)) and len(server.requests) == 2
