@@ -42,6 +42,9 @@ static bool check_destinations(const struct options *options, struct error *erro
     if ((options->given & GROUP_POST) && !delivery->post.url)
         return fail(error,
                     "the delivery options need --post URL; only gpuinv push takes it from the config file");
+    if ((options->given & GROUP_NETBOX) && !delivery->netbox.url)
+        return fail(error,
+                    "the NetBox options need --netbox URL; only gpuinv push takes it from the config file");
     return is_sent || !(options->given & GROUP_SEND) ||
            fail(error, "these options need --post URL or --netbox URL; only gpuinv push takes those from the "
                        "config file");

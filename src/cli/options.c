@@ -187,6 +187,11 @@ SETTER(set_token_file)
     return set_text(options, option, value, error);
 }
 
+SETTER(set_netbox)
+{
+    return netbox_check_url(value, error) && set_text(options, option, value, error);
+}
+
 #define IN(name) offsetof(struct options, name)
 
 /* clang-format off */
@@ -218,6 +223,10 @@ const struct option option_table[] = {
     {"state-dir", 0, "DIR", GROUP_POST, "queue undelivered documents in DIR for a later run", set_text, IN(delivery.post.state_folder)},
     {"if-changed", 0, NULL, GROUP_POST, "send only a new fingerprint; needs --state-dir", set_switch, IN(delivery.post.if_changed)},
     {"heartbeat", 0, "TIME", GROUP_POST, "with --if-changed, still send this often (default: 24h)", set_duration, IN(delivery.post.heartbeat)},
+
+    {"netbox", 0, "URL", GROUP_NETBOX, "keep this node's GPUs right in NetBox", set_netbox, IN(delivery.netbox.url)},
+    {"netbox-token-file", 0, "FILE", GROUP_NETBOX, "the file with NetBox's API token", set_text, IN(delivery.netbox.token_file)},
+    {"netbox-device", 0, "NAME", GROUP_NETBOX, "the device (default: by serial, else by host name)", set_name, IN(delivery.netbox.device)},
 
     {"cacert", 0, "FILE", GROUP_SEND, "trust these certificates in place of the system's", set_text, IN(delivery.http.cacert)},
     {"cert", 0, "FILE", GROUP_SEND, "the client's certificate, for mutual TLS", set_text, IN(delivery.http.cert)},

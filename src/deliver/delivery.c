@@ -6,7 +6,7 @@
 
 bool delivery_is_wanted(const struct delivery_options *options)
 {
-    return options->post.url;
+    return options->post.url || options->netbox.url;
 }
 
 bool delivery_prepare(const struct delivery_options *options, struct error *error)
@@ -14,6 +14,8 @@ bool delivery_prepare(const struct delivery_options *options, struct error *erro
     if (delivery_is_wanted(options) && !http_check_files(&options->http, error))
         return false;
     if (options->post.url && !endpoint_check(&options->post, &options->http, error))
+        return false;
+    if (options->netbox.url && !netbox_check(&options->netbox, &options->http, error))
         return false;
     /* Also with no endpoint: -o may name a file in it. */
     if (options->post.state_folder && !options->dry_run)
@@ -27,8 +29,15 @@ enum status delivery_run(const struct delivery_options *options, const cJSON *do
     int64_t start = clock_now();
     struct http http;
     if (options->post.url) {
-        http_start(&http, &options->http, start + options->timeout);
+        /* An endpoint that is down must leave time for NetBox. */
+        http_start(&http, &options->http, start + options->timeout / (options->netbox.url ? 2 : 1));
         status = post_deliver(&options->post, &http, document, options->dry_run ? plan : NULL);
+        http_free(&http);
+    }
+    if (options->netbox.url) {
+        http_start(&http, &options->http, start + options->timeout);
+        status = status_worst(status,
+                              netbox_sync(&options->netbox, &http, document, options->dry_run ? plan : NULL));
         http_free(&http);
     }
     return status;

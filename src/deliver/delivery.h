@@ -2,6 +2,7 @@
 #ifndef GPUINV_DELIVER_DELIVERY_H
 #define GPUINV_DELIVER_DELIVERY_H
 
+#include "deliver/netbox.h"
 #include "deliver/post.h"
 
 struct delivery_options {
@@ -9,6 +10,7 @@ struct delivery_options {
     bool dry_run;
     struct http_options http;
     struct post_options post;
+    struct netbox_options netbox;
 };
 
 bool delivery_is_wanted(const struct delivery_options *options);
