@@ -6,16 +6,18 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static bool is_limited(int resource, rlim_t needed)
+/* The libraries open several files for each GPU, and reserve far more address space than they use. */
+static bool is_limited(bool lacked_memory)
 {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < needed;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < 64)
+        return true;
+    return lacked_memory && getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
 enum problem nvidia_start_problem(const struct job *job, bool lacked_memory)
 {
-    /* The libraries open several files for each GPU, and reserve far more address space than they use. */
-    if (is_limited(RLIMIT_NOFILE, 64) || (lacked_memory && is_limited(RLIMIT_AS, RLIM_INFINITY)))
+    if (is_limited(lacked_memory))
         return PROBLEM_DENIED;
     int control = openat(job->root, "dev/nvidiactl", O_RDWR | O_CLOEXEC);
     if (control < 0)

@@ -50,7 +50,7 @@ static const struct symbol peer_types[] = {
 #define HEX(native, bytes) AS(&shape_string, native, AS_HEX, bytes)
 #define ADDRESS AS(&shape_string, "nvmlPciInfo_t", AS_ADDRESS, 32), AT(nvml_pci, bus_id)
 #define AT(type, member) .offset = offsetof(struct type, member)
-#define WORD(index) .offset = sizeof(uint32_t) * (index)
+#define WORD(index) .offset = (sizeof(uint32_t) * (index))
 #define PCI DEVICE("PciInfo_v3", CALL_OUT)
 #define FABRIC(member) DEVICE("GpuFabricInfoV", CALL_FABRIC), .version = NV_STRUCT_VERSION(struct nvml_fabric, 2), AT(nvml_fabric, member), .needs = offsetof(struct nvml_fabric, state)
 #define CHASSIS(member) DEVICE("PlatformInfo", CALL_OUT), .version = NV_STRUCT_VERSION(struct nvml_platform, 2), AT(nvml_platform, member), .needs = offsetof(struct nvml_platform, chassis_serial)
