@@ -37,8 +37,10 @@ static bool identify(char *argument, struct flag *flag, struct error *error)
     if (flag->option)
         return true;
     if (nearest && length > 2)
-        return fail(error, "unknown option %.*s; did you mean --%s?", length, argument, nearest->name);
-    return fail(error, "unknown option %.*s; see gpuinv --help", length, argument);
+        fail(error, "unknown option %.*s; did you mean --%s?", length, argument, nearest->name);
+    else
+        fail(error, "unknown option %.*s; see gpuinv --help", length, argument);
+    return false;
 }
 
 /* Reads one option, and its value if that is the next argument. */

@@ -296,6 +296,15 @@ static bool read_stream(struct reader *reader)
     return false;
 }
 
+/* Text that was copied from a web page looks right with one, so no other message would help. */
+static bool has_no_break_space(const char *text, size_t length, size_t line)
+{
+    for (size_t i = 0, number = 1; i + 1 < length && number <= line; number += text[i++] == '\n')
+        if (number == line && memcmp(text + i, u8"\u00A0", 2) == 0)
+            return true;
+    return false;
+}
+
 bool config_parse(const char *path, const char *text, size_t length, struct options *options,
                   struct error *error)
 {
@@ -306,6 +315,8 @@ bool config_parse(const char *path, const char *text, size_t length, struct opti
         memory_exhausted();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
     bool valid = read_stream(&reader);
+    if (!valid && has_no_break_space(text, length, reader.line))
+        fail(error, "%s; the line has a no-break space (U+00A0)", error->message);
     if (!valid)
         fail(error, "%s:%zu: %s%s%s", path, reader.line, reader.option ? reader.option->name : "",
              reader.option ? ": " : "", error->message);

@@ -50,9 +50,9 @@ struct options {
 
 struct option {
     const char *name;
-    char letter;          /* or 0 */
-    const char *argument; /* its name in --help; NULL for a switch */
+    char letter; /* or 0 */
     enum option_group group;
+    const char *argument; /* its name in --help; NULL for a switch */
     const char *help;
     /* A switch gets NULL. The error says what is wrong with the value; the caller adds where it stood. */
     bool (*set)(struct options *options, const struct option *option, char *value, struct error *error);

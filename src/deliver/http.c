@@ -75,11 +75,11 @@ void http_start(struct http *http, const struct http_options *options, int64_t d
     headers_set(&http->headers, copy_text("User-Agent: gpuinv/" GPUINV_VERSION));
     /* libcurl would wait a second for a "100 Continue" that many servers never send. */
     headers_set(&http->headers, copy_text("Expect:"));
-    /* libcurl quotes a proxy that it cannot parse. */
+    /* libcurl quotes a proxy that it cannot parse, password and all. */
     for (size_t i = 0; i < COUNT(proxies); i++) {
         const char *proxy = getenv(proxies[i]);
-        if (proxy)
-            url_list_secrets(proxy, http->secrets);
+        if (text_contains(proxy, "@"))
+            json_append(http->secrets, json_string(proxy));
     }
 }
 

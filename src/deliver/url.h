@@ -20,7 +20,7 @@ char *url_escape(const char *text);
 char *url_shown(const char *url, bool with_path);
 /* What stays the same when a credential in it is renewed. */
 char *url_identity(const char *url);
-/* Appends its password and the values of its secret parameters to an array of strings. Takes any text. */
+/* Appends its password and the values of its secret parameters to an array of strings. */
 void url_list_secrets(const char *url, cJSON *secrets);
 
 #endif

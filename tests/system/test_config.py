@@ -83,6 +83,8 @@ def test_with_no_endpoint_the_timer_keeps_its_file_current(node, config, tmp_pat
     ("node-id: &a x\nenvelope: *a", ":2: envelope: aliases are not read"),
     ('node-id: "a\\0b"', ":1: node-id: the text holds a NUL"),
     ("node-id: \u201cn1\u201d", ":1: node-id: the value has typographic quotes"),
+    ("node-id:\u00a0n1", "the line has a no-break space"),
+    ("label:\n\u00a0\u00a0rack: b12", "the line has a no-break space"),
     (b"gzip: yes\n# caf\xe9 \n", ":2: invalid trailing UTF-8 octet; save the file as plain UTF-8"),
     pytest.param("label: " + "[" * 100000, ":1: label: one value is expected", id="deep"),
     ("header:\n  Authorization: Bearer hunter2", ":2: header: the config file holds no secret"),

@@ -266,6 +266,12 @@ def test_a_token_for_loopback_goes_past_the_proxy(node, server, token):
     assert (len(server.requests), len(proxy.requests)) == (1, 0)
 
 
+def test_a_proxy_that_cannot_be_parsed_keeps_its_password(node, server):
+    environment = {**os.environ, "http_proxy": "http://127.0.0.1:hunter2/x@127.0.0.1:99999"}
+    line = complaint(node.run("--post", server.url, "--retries", "0", env=environment), 3)
+    assert "proxy" in line and "hunter2" not in line
+
+
 def test_secrets_stay_out_of_messages_and_files(node, server, token, tmp_path):
     def echo(handler):
         told = [handler.path, handler.headers["Authorization"], handler.headers["X-Api-Key"]]
