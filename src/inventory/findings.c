@@ -197,7 +197,9 @@ static char *check_nvlinks(const struct card *card)
     struct link_count own = count_nvlinks(card);
     if (own.active == own.all || card->state == STATE_LOST || json_is_true(card->gpu, "settings.mig"))
         return NULL;
-    bool is_down = own.to_switch;
+    /* The A800 and H800 are sold with fewer links than their chip has. */
+    const char *model = json_text(card->gpu, "model");
+    bool is_down = own.to_switch && !text_contains(model, "A800") && !text_contains(model, "H800");
     for (size_t i = 0; i < node->card_count; i++) {
         struct link_count other = count_nvlinks(node->cards[i]);
         is_down |= agree(card, node->cards[i], "model") && other.active > own.active &&

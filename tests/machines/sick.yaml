@@ -364,6 +364,12 @@ nvlinks-down:
     findings.0.message: ~17 of its 18
     gpus.0.links.4: {kind: nvlink, index: 4, active: false}
 
+nvlinks-of-an-h800:
+  like: hgx-h100
+  each: {nvml: {Name: NVIDIA H800}, nvlinks: {down: [8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}}
+  gpus: {"0000:2a:00.0": {nvlinks: {down: [7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}}}
+  expect: {findings.*.gpu_id: ["0000:2a:00.0"]}
+
 nvlink-bridges:
   about: Two PCIe cards are bridged with some of their links, and a third has no bridge.
   like: cpu-only
