@@ -41,7 +41,8 @@ static struct sighting sight(const struct pairing *pairing, enum side side, cons
 {
     const char *id = json_text(finding, "gpu_id");
     const struct pair *pair = id ? pairing_find(pairing, side, id) : NULL;
-    bool is_blind = pairing->skipped[NEW] || (pair && pair->is_blind[NEW]);
+    bool sees_otherwise = pairing->skipped[OLD] || (pairing->unseen[NEW] & ~pairing->unseen[OLD]);
+    bool is_blind = pairing->skipped[NEW] || (pair ? pair->is_blind[NEW] : sees_otherwise);
     return (struct sighting){.finding = finding,
                              .side = side,
                              .gpu_id = pair ? pair_id(pair) : id,

@@ -12,9 +12,9 @@
 /* Lists of paths, with spaces between them. */
 #define TOLD_BY_PAIRING "id seen_by pci.address"
 #define TOLD_BY_REPLACEMENT "uuid serial"
-#define TOLD_BY_MOVE                                                                                         \
-    "module_id minor_number links pci.slot pci.numa_node pci.local_cpus pci.iommu_group chassis.slot "       \
-    "chassis.tray"
+#define TOLD_BY_MOVE "module_id links pci.slot pci.numa_node pci.local_cpus chassis.slot chassis.tray"
+/* The kernel counts these out afresh whenever any device comes or goes. */
+#define RENUMBERED "minor_number pci.iommu_group"
 #define DEPENDS_ON_WITNESS                                                                                   \
     "kind vendor model architecture memory_bytes compute.units compute.warps_per_unit "                      \
     "compute.lanes_per_warp partitions links"
@@ -147,11 +147,12 @@ static bool is_known_on(const struct pairing *pairing, const struct pair *pair, 
            (!pair->is_blind[side] && path_is_listed(fingerprint_gpu_paths, path));
 }
 
-static bool is_told_otherwise(const struct pair *pair, const char *path)
+static bool is_left_out(const struct pair *pair, const char *path)
 {
     bool is_other_product =
         !json_equal(json_get(pair->gpus[OLD], "pci.device_id"), json_get(pair->gpus[NEW], "pci.device_id"));
-    return text_has_word(TOLD_BY_PAIRING, path) || (pair->is_moved && text_has_word(TOLD_BY_MOVE, path)) ||
+    return text_has_word(TOLD_BY_PAIRING " " RENUMBERED, path) ||
+           (pair->is_moved && text_has_word(TOLD_BY_MOVE, path)) ||
            (pair->is_replaced && (is_other_product || text_has_word(TOLD_BY_REPLACEMENT, path)));
 }
 
@@ -159,7 +160,7 @@ static void compare_value(struct comparison *comparison, const struct pair *pair
 {
     const cJSON *old = json_get(pair->gpus[OLD], path);
     const cJSON *new = json_get(pair->gpus[NEW], path);
-    if (!pair->gpus[OLD] || !pair->gpus[NEW] || is_told_otherwise(pair, path) ||
+    if (!pair->gpus[OLD] || !pair->gpus[NEW] || is_left_out(pair, path) ||
         (!pair->has_same_witness && text_has_word(DEPENDS_ON_WITNESS, path)) ||
         !is_known_on(comparison->pairing, pair, OLD, path) ||
         !is_known_on(comparison->pairing, pair, NEW, path))
