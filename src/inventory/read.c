@@ -140,18 +140,34 @@ static bool skip_mark(struct reader *reader)
 }
 
 /* YAML in flow style starts with a brace too, but then has a key without double quotes. */
+static bool opens_json_object(struct json_cursor ahead)
+{
+    if (*ahead.at++ != '{')
+        return false;
+    json_skip_space(&ahead);
+    return ahead.at == ahead.end || *ahead.at < 'A' || *ahead.at > 'z';
+}
+
+static bool looks_like_json(struct json_cursor ahead)
+{
+    json_skip_space(&ahead);
+    if (ahead.at == ahead.end || *ahead.at == '[' || opens_json_object(ahead))
+        return true;
+    if (*ahead.at == '#' || *ahead.at == '-' || *ahead.at == '%')
+        return false;
+    /* A login banner, or a log's first line that is cut, must not hide the documents after it. */
+    ahead.at = memmem(ahead.at, (size_t)(ahead.end - ahead.at), "\n{", 2);
+    if (!ahead.at)
+        return false;
+    ahead.at++;
+    return opens_json_object(ahead);
+}
+
 static void choose_syntax(struct reader *reader, yaml_read_handler_t *feed)
 {
     skip_mark(reader);
-    struct json_cursor ahead = reader->text;
-    json_skip_space(&ahead);
-    bool is_json = ahead.at == ahead.end || *ahead.at == '[';
-    if (!is_json && *ahead.at++ == '{') {
-        json_skip_space(&ahead);
-        is_json = ahead.at == ahead.end || *ahead.at < 'A' || *ahead.at > 'z';
-    }
-    reader->syntax = is_json ? SYNTAX_JSON : SYNTAX_YAML;
-    if (is_json)
+    reader->syntax = looks_like_json(reader->text) ? SYNTAX_JSON : SYNTAX_YAML;
+    if (reader->syntax == SYNTAX_JSON)
         return;
     if (!yaml_parser_initialize(&reader->yaml))
         memory_exhausted();
@@ -198,6 +214,11 @@ static enum read_result next_json(struct reader *reader, cJSON **tree, size_t *l
     if (reader->is_over)
         return READ_END;
     *line = reader->text.line;
+    if (*reader->text.at != '{' && *reader->text.at != '[') {
+        reader->is_lost = true;
+        fail(error, "stray text on line %zu, where a JSON document should start", *line);
+        return READ_BAD;
+    }
     struct json_cursor cursor;
     do {
         cursor = reader->text;
