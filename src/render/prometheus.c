@@ -195,16 +195,19 @@ static const struct metric metrics[] = {
 /* One repeated series would make the collector drop the whole file. */
 static void print_metric(const struct metric *metric, cJSON *values, struct buffer *out)
 {
-    if (!values->child)
+    if (!cJSON_GetArraySize(values))
         return;
     buffer_format(out, "# HELP gpuinv_%s %s\n# TYPE gpuinv_%s gauge\n", metric->name, metric->help,
                   metric->name);
     json_sort(values, json_compare_keys);
     const char *last = NULL;
-    for (const cJSON *value = values->child; value; last = value->string, value = value->next)
+    const cJSON *value;
+    cJSON_ArrayForEach (value, values) {
         if (!text_equal(last, value->string))
             buffer_format(out, "gpuinv_%s%s%s%s %s\n", metric->name, *value->string ? "{" : "", value->string,
                           *value->string ? "}" : "", value->valuestring);
+        last = value->string;
+    }
 }
 
 static void render_prometheus(const cJSON *document, enum json_layout layout, struct buffer *out)
@@ -214,7 +217,8 @@ static void render_prometheus(const cJSON *document, enum json_layout layout, st
         struct samples samples = {metric, document, cJSON_CreateObject()};
         if (!metric->list)
             metric->sample(&samples);
-        cJSON_ArrayForEach (samples.item, (metric->list ? json_get(document, metric->list) : NULL))
+        const cJSON *items = metric->list ? json_get(document, metric->list) : NULL;
+        cJSON_ArrayForEach (samples.item, items)
             metric->sample(&samples);
         print_metric(metric, samples.values, out);
         cJSON_Delete(samples.values);
