@@ -17,5 +17,9 @@
 #method: PUT
 #token-file: /etc/gpuinv/token
 #cacert: /etc/gpuinv/ca.pem
+#state-dir: /var/lib/gpuinv
 #if-changed: true
 #heartbeat: 24h
+
+#netbox: https://netbox.example.com
+#netbox-token-file: /etc/gpuinv/netbox-token
