@@ -23,7 +23,7 @@ def changes(result):
 
 def test_role_sets_up_delivery_and_a_second_run_changes_nothing(installed):
     installed.run("rm -r /etc/ansible /etc/gpuinv")
-    config = {"post": installed.listen() + "/{node_id}", "token-file": "/etc/gpuinv/token", "if-changed": True,
+    config = {"post": installed.listen() + "/{node_id}", "token-file": "token", "if-changed": True,
               "label": {"rack": "012", "hot": "yes"}, "expect-gpus": 8}
     variables = {"gpuinv_config": config, "gpuinv_secrets": {"token": SECRET}}
     first = play(installed, "--diff", "-v", **variables)

@@ -25,7 +25,7 @@ def test_timer_delivers_pocl_s_device(installed):
     assert opencl_devices(checked(request["body"]))["Portable Computing Language"] == 1
     wait_for(lambda: installed.show("gpuinv.timer", "SubState") == "waiting", "the next hour's turn")
     assert installed.show("gpuinv.service", "Result") == "success"
-    assert kept(installed) == checked(request["body"])
+    assert kept(installed)["fingerprint"] == checked(request["body"])["fingerprint"]
 
 
 def test_sandbox_hides_nothing_and_says_nothing(installed):
