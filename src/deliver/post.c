@@ -79,7 +79,9 @@ static bool send_through_queue(struct post *post)
     }
     if (!is_queued) {
         queue_note_delivered(queue, NULL);
-        return send_directly(post) && !post->has_rejected;
+        if (!send_directly(post))
+            return false;
+        queue_note_delivered(queue, post->document);
     }
     if (!post->has_rejected && queue_has_rejected(queue, post->key)) {
         diagnose("another run sent this document, and %s rejected it; it is set aside in %s",

@@ -152,6 +152,13 @@ def test_a_full_disk_loses_nothing_that_was_queued_and_still_sends(sender, serve
     assert sender.delivered() == "abca" and [path.name for path in sender.files("*")] == ["delivered", "destination"]
 
 
+def test_a_document_too_large_for_the_disk_is_still_remembered(sender):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))
+    assert "cannot be queued" in complaint(sender.run("a", "--if-changed", preexec_fn=little_room), 0)
+    assert silent(sender.run("a", "--if-changed")) and sender.delivered() == "a"
+
+
 def test_an_unusable_state_folder_does_not_stop_the_delivery(sender):
     sender.state.parent.write_text("a file")
     assert "Not a directory" in complaint(sender.run("a"), 0)
