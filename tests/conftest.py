@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from machine import BUILD, Machine
+from machine import BUILD, Machine, hide_real_config
 
 
 @pytest.fixture
@@ -19,7 +19,8 @@ def machine(tmp_path):
 def gpuinv():
     """Runs the program itself, on no simulated machine. `env` adds to the environment; None removes."""
     def run(*args, env=None, text=True, **options):
-        merged = {name: value for name, value in {**os.environ, **(env or {})}.items() if value is not None}
+        merged = {**os.environ, **hide_real_config(), **(env or {})}
+        merged = {name: value for name, value in merged.items() if value is not None}
         return subprocess.run([BUILD / "gpuinv", *args], capture_output=True, text=text, timeout=120,
                               env=merged, **options)
     return run

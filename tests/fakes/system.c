@@ -1,11 +1,13 @@
 /* For LD_PRELOAD: faults of the system that no file or library can stand for.
  *   FAKE_MISSING     libraries that are not installed, with spaces between them
+ *   FAKE_ABSENT      a file that is not there
  *   FAKE_EPERM       a part of the paths whose opening is not permitted
  *   FAKE_FORK_LIMIT  how many forks succeed */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +46,10 @@ char *dlerror(void)
 int openat(int folder, const char *path, int flags, ...)
 {
     const char *forbidden = getenv("FAKE_EPERM");
-    if (forbidden && strstr(path, forbidden)) {
-        errno = EPERM;
+    const char *absent = getenv("FAKE_ABSENT");
+    bool is_absent = absent && strcmp(path, absent) == 0;
+    if (is_absent || (forbidden && strstr(path, forbidden))) {
+        errno = is_absent ? ENOENT : EPERM;
         return -1;
     }
     va_list arguments;

@@ -27,6 +27,12 @@ BUILD = Path(os.environ.get("BUILD", TESTS.parent / "build")).resolve()
 OF_ONE_CASE = ("about", "args", "expect", "exit", "same_fingerprint_as", "other_fingerprint_than")
 
 
+def hide_real_config():
+    """On a node that runs gpuinv, its config must not shape a test, or have one send to its endpoint."""
+    path = "/etc/gpuinv/config.yaml"
+    return {"FAKE_ABSENT": path, "LD_PRELOAD": str(BUILD / "fakes" / "system.so")} if os.path.exists(path) else {}
+
+
 def load(path):
     return yaml.load(path.read_text(), yaml.CSafeLoader)
 
@@ -101,7 +107,7 @@ class Machine:
 
     def _environment(self, installed):
         environment = {"LD_LIBRARY_PATH": str(self.folder / "lib"), "OCL_ICD_VENDORS": str(self.folder / "icd"),
-                       "OCL_ICD_FILENAMES": "", "GPUINV_PCI_IDS": str(MACHINES / "pci.ids")}
+                       "OCL_ICD_FILENAMES": "", "GPUINV_PCI_IDS": str(MACHINES / "pci.ids"), **hide_real_config()}
         # On a computer with real drivers, those that this machine lacks must be hidden.
         missing = [f"lib{name}.so.1" for name in ("cuda", "nvidia-ml")
                    if f"lib{name}.so.1" not in installed and is_installed(name)]

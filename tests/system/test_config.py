@@ -163,7 +163,7 @@ def test_a_named_file_must_be_there(node, config):
 
 def test_the_default_file(machine, tmp_path):
     """In a mount namespace, where /etc is a folder of the test's."""
-    node = machine("cpu-only")
+    node = machine("cpu-only", env={"FAKE_ABSENT": ""})
     path = tmp_path / "etc" / "gpuinv" / "config.yaml"
     path.parent.mkdir(parents=True)
     path.write_text("node-id: from-etc")
