@@ -42,7 +42,7 @@ def promtool():
     """conda-forge lacks it, and installing Debian's package would start a server, so that is only unpacked."""
     folder = cache() / "promtool"
     tool = shutil.which("promtool") or folder / "usr" / "bin" / "promtool"
-    # It moved to a package of its own after Debian 12.
+    # Debian 12 has it in the server's package, which is the fallback.
     for package in ("promtool", "prometheus"):
         if os.path.exists(tool):
             break
