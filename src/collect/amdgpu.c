@@ -210,6 +210,17 @@ static const struct amdgpu_attribute attributes[] = {
 /* clang-format on */
 static const struct shape table = OBJECT_OF(attributes);
 
+/* A job may be given some partitions of a card, and their sum is then not the card's. */
+static bool may_be_partly_hidden(const struct machine *machine, struct address address)
+{
+    if (!machine->kfd.hidden_errno)
+        return false;
+    char *mode = pci_read_text(machine->devices, address, "current_compute_partition");
+    bool is_split = mode && !text_equal(mode, "SPX");
+    free(mode);
+    return is_split;
+}
+
 static void walk_gpu(struct report *report, const struct machine *machine, struct address address)
 {
     struct gpu gpu = {.machine = machine, .address = address};
@@ -217,6 +228,9 @@ static void walk_gpu(struct report *report, const struct machine *machine, struc
         if (address_compare(owner_of(machine, &machine->kfd.nodes[i]), address) == 0 && gpu.node_count++ == 0)
             gpu.nodes = &machine->kfd.nodes[i];
     bool is_suspended = pci_is_suspended(machine->devices, address);
+    report_query(report, "read", "current_compute_partition");
+    if (!is_suspended && may_be_partly_hidden(machine, address))
+        gpu.node_count = 0;
     bool in_reset = false;
     for (size_t row = 0; row < COUNT(attributes); row++) {
         const struct amdgpu_attribute *attribute = &attributes[row];

@@ -163,7 +163,8 @@ static void walk_cuda(struct report *report, const struct job *job)
     if (code == CUDA_CODE_SUCCESS)
         code = get_number(&cuda, "cuDeviceGetCount", &number);
     if (code != CUDA_CODE_SUCCESS) {
-        enum problem problem = code == CUDA_CODE_NOT_PERMITTED
+        enum problem problem = cuda_is_verdict((uint64_t)code) ? PROBLEM_ERROR
+                               : code == CUDA_CODE_NOT_PERMITTED
                                    ? PROBLEM_DENIED
                                    : nvidia_start_problem(job, code == CUDA_CODE_OUT_OF_MEMORY);
         /* A GPU in MIG mode with no instances gives this too. */

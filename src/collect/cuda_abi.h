@@ -2,6 +2,7 @@
 #ifndef GPUINV_COLLECT_CUDA_ABI_H
 #define GPUINV_COLLECT_CUDA_ABI_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,13 @@ enum {
     CUDA_CODE_SUCCESS = 0,
     CUDA_ERRORS(CUDA_DECLARE)
 };
+
+/* These come only from a library that has reached the kernel driver, so no lack of permission explains them.
+ */
+static inline bool cuda_is_verdict(uint64_t code)
+{
+    return code >= CUDA_CODE_SYSTEM_NOT_READY && code <= CUDA_CODE_COMPAT_NOT_SUPPORTED_ON_DEVICE;
+}
 
 struct cuda_uuid {
     uint8_t bytes[16];

@@ -20,8 +20,13 @@ enum problem nvidia_start_problem(const struct job *job, bool lacked_memory)
     if (is_limited(lacked_memory))
         return PROBLEM_DENIED;
     int control = openat(job->root, "dev/nvidiactl", O_RDWR | O_CLOEXEC);
-    if (control < 0)
-        return errno == EACCES || errno == EPERM ? PROBLEM_DENIED : PROBLEM_ERROR;
-    close(control);
-    return PROBLEM_ERROR;
+    if (control >= 0) {
+        close(control);
+        return PROBLEM_ERROR;
+    }
+    /* A container sees the host's driver in /proc, also when it was given none of its device files. */
+    bool is_withheld = errno == EACCES || errno == EPERM ||
+                       (errno == ENOENT && faccessat(job->root, "dev", F_OK, 0) == 0 &&
+                        faccessat(job->root, "proc/driver/nvidia", F_OK, 0) == 0);
+    return is_withheld ? PROBLEM_DENIED : PROBLEM_ERROR;
 }

@@ -125,7 +125,8 @@ static void report_code(struct nvml *nvml, const struct nvml_getter *getter, voi
         getter == nvml_device_table.rows || getter == (const void *)shape_find(&nvml_device_table, "name");
     if (device && (code == NV_GPU_IS_LOST || code == NV_RESET_REQUIRED ||
                    (is_vital && problem_of(code) == PROBLEM_ERROR))) {
-        nvml->device_failed = true;
+        /* One that only needs a reset can still tell why. */
+        nvml->device_failed = code != NV_RESET_REQUIRED;
         report_failure(nvml->report, PROBLEM_ERROR, code, describe(code));
     } else {
         report_error(nvml->report, problem_of(code), code, describe(code));
@@ -280,9 +281,8 @@ static void walk_nvml(struct report *report, const struct job *job)
         code = get_count ? get_count(&count) : NV_FUNCTION_NOT_FOUND;
     }
     if (code != NV_SUCCESS) {
-        report_failure(report,
-                       problem_of(code) == PROBLEM_DENIED ? PROBLEM_DENIED
-                                                          : nvidia_start_problem(job, code == NV_MEMORY),
+        bool is_plain = problem_of(code) == PROBLEM_DENIED || code == NV_LIB_RM_VERSION_MISMATCH;
+        report_failure(report, is_plain ? problem_of(code) : nvidia_start_problem(job, code == NV_MEMORY),
                        code, describe(code));
         return;
     }

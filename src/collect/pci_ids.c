@@ -41,6 +41,7 @@ bool pci_is_gpu(struct pci_identity identity)
         {0x1b36, 0},      /* QXL */
         {0x1d0f, 0},      /* Amazon */
         {0x80ee, 0},      /* VirtualBox */
+        {0xfb5d, 0},      /* bhyve */
     };
     for (size_t i = 0; i < COUNT(consoles) && identity.class >> 8 == 0x03; i++)
         if (consoles[i].vendor == identity.vendor &&

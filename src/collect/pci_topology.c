@@ -73,10 +73,23 @@ static size_t list_bridges(int devices, struct address address, struct address *
  * behind it always reads x16 (AMD) or x1 (Intel), whatever the slot gives. */
 static bool is_switch_on_card(int devices, uint64_t vendor, struct address upstream)
 {
-    if ((vendor != VENDOR_AMD && vendor != VENDOR_INTEL) || id_of(devices, upstream, "vendor") != vendor)
-        return false;
+    /* A family is the upper byte of a device id. AMD's chipsets and Intel's Thunderbolt are switches too. */
+    static const struct {
+        uint16_t gpu_vendor;
+        uint16_t vendor;
+        uint8_t family;
+    } switches[] = {
+        {VENDOR_AMD, VENDOR_AMD, 0x14},     {VENDOR_AMD, 0x1022, 0x14},
+        {VENDOR_AMD, 0x1022, 0x15},         {VENDOR_INTEL, VENDOR_INTEL, 0x0b},
+        {VENDOR_INTEL, VENDOR_INTEL, 0x49}, {VENDOR_INTEL, VENDOR_INTEL, 0x4f},
+        {VENDOR_INTEL, VENDOR_INTEL, 0xe2},
+    };
+    uint64_t maker = id_of(devices, upstream, "vendor");
     uint64_t family = id_of(devices, upstream, "device") >> 8;
-    return vendor == VENDOR_AMD || family == 0x0b || family == 0x49 || family == 0x4f || family == 0xe2;
+    for (size_t i = 0; i < COUNT(switches); i++)
+        if (switches[i].gpu_vendor == vendor && switches[i].vendor == maker && switches[i].family == family)
+            return true;
+    return false;
 }
 
 struct pci_place pci_find_place(int devices, struct address address)

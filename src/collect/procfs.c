@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DRIVER "proc/driver/nvidia"
 
@@ -34,6 +35,7 @@ static const struct procfs_line lines[] = {
     {ROW("gsp_firmware_version", "Version of the GPU System Processor's firmware."), TEXT, .label = "GPU Firmware"},
     {ROW("minor_number", "The N of /dev/nvidiaN."), ROW_TYPE(&shape_integer, "procfs text"), .label = "Device Minor"},
     {ROW("excluded", "A module parameter tells the driver to leave it alone."), ROW_TYPE(&shape_boolean, "procfs text"), .label = "GPU Excluded"},
+    {ROW("device_file_usable", "/dev/nvidiaN is there, and this run may open it."), ROW_TYPE(&shape_boolean, "access()")},
 };
 /* clang-format on */
 static const struct shape table = OBJECT_OF(lines);
@@ -70,6 +72,17 @@ static cJSON *read_line(const char *information, size_t row)
     return value;
 }
 
+/* access() heeds the device cgroup too, and does not start the GPU as opening the file would. */
+static cJSON *check_device_file(int root, const char *information)
+{
+    char *minor = files_find_value(information, "Device Minor", ':');
+    char *path = minor ? format_text("dev/nvidia%s", minor) : NULL;
+    cJSON *value = path ? cJSON_CreateBool(faccessat(root, path, R_OK | W_OK, 0) == 0) : NULL;
+    free(path);
+    free(minor);
+    return value;
+}
+
 static void walk_device(struct report *report, int root, const char *name, const char *version)
 {
     report_value(report, ROW_ADDRESS, value_address(name));
@@ -80,7 +93,8 @@ static void walk_device(struct report *report, int root, const char *name, const
     if (!information)
         report_file_error(report);
     for (size_t row = ROW_VBIOS; row < COUNT(lines); row++)
-        report_value(report, row, read_line(information, row));
+        report_value(report, row,
+                     lines[row].label ? read_line(information, row) : check_device_file(root, information));
     free(information);
     free(path);
 }

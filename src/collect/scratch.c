@@ -9,7 +9,7 @@
 
 char *scratch_make(void)
 {
-    /* Local places come first: a home folder on a dead NFS server would hang the main process. */
+    /* Places in a home folder come last: on a dead NFS server they would hang the main process. */
     const char *const places[] = {
         getenv("TMPDIR"),        "/tmp", "/dev/shm", getenv("XDG_RUNTIME_DIR"), getenv("XDG_CACHE_HOME"),
         getenv("POCL_CACHE_DIR")};

@@ -2,6 +2,7 @@
 #include "deliver/file.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -87,17 +88,29 @@ static int replace(const char *path, const struct stat *old, const struct buffer
     return reason;
 }
 
+/* The descriptor that a path such as /dev/stderr stands for, or -1. */
+static int descriptor_named(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    uint64_t number;
+    for (size_t i = 0; i < COUNT(folders); i++)
+        if (text_starts(path, folders[i]) && text_to_unsigned(path + strlen(folders[i]), 10, &number) &&
+            number <= INT_MAX)
+            return (int)number;
+    return text_equal(path, "/dev/stdout")   ? STDOUT_FILENO
+           : text_equal(path, "/dev/stderr") ? STDERR_FILENO
+                                             : -1;
+}
+
 static int write_to(const char *path, const struct buffer *content)
 {
+    /* Replacing the file behind a descriptor would cut off whoever else appends to it. */
+    if (descriptor_named(path) >= 0)
+        return files_write_all(descriptor_named(path), content->data, content->length) ? 0 : errno;
     struct stat old;
-    struct stat stream;
     bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
         return errno;
-    /* Replacing the file behind /dev/stdout would cut off whoever else appends to it. */
-    if (exists && strncmp(path, "/dev/", 5) == 0 && fstat(STDOUT_FILENO, &stream) == 0 &&
-        stream.st_dev == old.st_dev && stream.st_ino == old.st_ino)
-        return files_write_all(STDOUT_FILENO, content->data, content->length) ? 0 : errno;
     if (exists && !S_ISREG(old.st_mode)) {
         /* A FIFO that nobody reads fails here, where it would otherwise hang. */
         int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);

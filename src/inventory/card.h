@@ -5,7 +5,7 @@
 #include "inventory/join.h"
 
 /* Sets its state, and the failure behind it. */
-void card_judge(const struct node *node, struct card *card);
+void card_judge(struct card *card);
 /* Its entry in gpus[], which the caller owns. Call card_judge first. It uses up the views' facts. */
 cJSON *card_describe(struct card *card);
 

@@ -36,8 +36,10 @@ static bool is_partitioned(const struct card *card)
 {
     for (size_t i = 0; i < card->view_count; i++) {
         const struct view *view = card->views[i];
-        if (source_of(view) != SOURCE_PCI && (view->is_part || json_is_true(view->facts, "settings.mig") ||
-                                              json_get(view->facts, "partitions")))
+        const char *mode = json_text(view->facts, "settings.compute_partition");
+        if (source_of(view) != SOURCE_PCI &&
+            (view->is_part || json_is_true(view->facts, "settings.mig") ||
+             json_get(view->facts, "partitions") || (mode && !text_equal(mode, "SPX"))))
             return true;
     }
     return false;
@@ -82,6 +84,7 @@ cJSON *card_describe(struct card *card)
     /* sysfs knows best about the bus, and least about everything else. */
     struct view *pci = source_of(card->views[0]) == SOURCE_PCI ? card->views[0] : NULL;
     json_set(gpu, "pci", pci ? cJSON_DetachItemFromObjectCaseSensitive(pci->facts, "pci") : NULL);
+    json_set(gpu, "kind", pci ? json_copy(json_get(pci->facts, "kind")) : NULL);
     bool partitioned = is_partitioned(card);
     for (size_t i = 0; i < card->view_count; i++)
         if (source_of(card->views[i]) != SOURCE_PCI)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "collect/cuda_abi.h"
 #include "collect/nvml_abi.h"
+#include "collect/pci_ids.h"
 #include "inventory/sources.h"
 
 #include <inttypes.h>
@@ -22,8 +23,8 @@ static char *tell_failure(const struct answer *answer, const cJSON *failure)
 
 static char *with_cause(const struct card *card, const char *problem, const char *advice)
 {
-    char *cause = card->culprit ? tell_failure(card->culprit, card->cause->failure)
-                                : copy_text("its PCI config space reads all ones");
+    char *cause =
+        card->culprit ? tell_failure(card->culprit, card->cause->failure) : copy_text(card->symptom);
     char *message = format_text("%s (%s). %s", problem, cause, advice);
     free(cause);
     return message;
@@ -31,7 +32,7 @@ static char *with_cause(const struct card *card, const char *problem, const char
 
 static bool is_caused_by(const struct card *card, const struct walker *walker, uint64_t code)
 {
-    return card->state == STATE_DRIVER_ERROR && card->culprit->job.walker == walker &&
+    return card->state == STATE_DRIVER_ERROR && card->culprit && card->culprit->job.walker == walker &&
            record_code(card->cause) == code;
 }
 
@@ -189,8 +190,18 @@ static bool agree(const struct card *a, const struct card *b, const char *path)
     return json_equal(json_get(a->gpu, path), json_get(b->gpu, path));
 }
 
-/* Bridges leave links unused, and MIG turns them off. So a link is down only where the GPU is wired to
- * switches, which take every link, or has fewer than a GPU of its model in the same node. */
+static bool has_nvswitch(const struct node *node)
+{
+    for (const struct view *view = node->views; view < node->views + node->view_count; view++)
+        if (view->vendor == VENDOR_NVIDIA &&
+            text_starts(json_text(view->record->attributes, "class"), "0680"))
+            return true;
+    return false;
+}
+
+/* Bridges leave links unused, MIG turns them off, and a guest may have any part of a mesh. So a link is down
+ * only where the GPU is wired to switches, which take every link, or has fewer than its like on bare metal.
+ */
 static char *check_nvlinks(const struct card *card)
 {
     const struct node *node = card->node;
@@ -200,10 +211,13 @@ static char *check_nvlinks(const struct card *card)
     /* The A800 and H800 are sold with fewer links than their chip has. */
     const char *model = json_text(card->gpu, "model");
     bool is_down = own.to_switch && !text_contains(model, "A800") && !text_contains(model, "H800");
+    is_down |= !own.active && card->state == STATE_READY && has_nvswitch(node);
+    bool is_in_mesh =
+        own.active && !text_equal(json_text(card->gpu, "settings.virtualization"), "passthrough");
     for (size_t i = 0; i < node->card_count; i++) {
         struct link_count other = count_nvlinks(node->cards[i]);
         is_down |= agree(card, node->cards[i], "model") && other.active > own.active &&
-                   (own.active || other.to_switch);
+                   (is_in_mesh || other.to_switch);
     }
     if (!is_down)
         return NULL;
@@ -329,10 +343,14 @@ cJSON *findings_make(const struct node *node, const cJSON *gpus, int64_t expecte
     add(findings, "gpu_count_mismatch", ERROR, NULL, check_count(node, gpus, expected_gpus));
     for (size_t i = 0; i < node->view_count; i++)
         add(findings, "gpu_lost", ERROR, NULL, check_unplaced(&node->views[i]));
-    for (size_t i = 0; i < COUNT(checks); i++)
-        for (size_t j = 0; j < node->card_count; j++)
-            add(findings, checks[i].code, checks[i].severity, node->cards[j]->id,
-                checks[i].check(node->cards[j]));
+    for (size_t i = 0; i < COUNT(checks); i++) {
+        for (size_t j = 0; j < node->card_count; j++) {
+            const struct card *card = node->cards[j];
+            /* The processor's own GPU, often left without a driver on purpose, must not drain a node. */
+            const char *severity = document_counts_gpu(gpus, card->gpu) ? checks[i].severity : WARNING;
+            add(findings, checks[i].code, severity, card->id, checks[i].check(card));
+        }
+    }
     const struct collection *collection = node->collection;
     for (const struct answer *answer = collection->answers; answer < collection->answers + collection->count;
          answer++)

@@ -94,7 +94,7 @@ cJSON *inventory_describe(const struct inventory_options *options, const struct 
     join(collection, &node);
     cJSON *gpus = cJSON_CreateArray();
     for (size_t i = 0; i < node.card_count; i++) {
-        card_judge(&node, node.cards[i]);
+        card_judge(node.cards[i]);
         json_append(gpus, card_describe(node.cards[i]));
     }
     cJSON *labels = json_copy(options->labels);

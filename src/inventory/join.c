@@ -109,7 +109,8 @@ static bool has_it_as_partition(const struct card *card, const struct view *view
     struct address address = card->address;
     address.function = view->addresses[0].function;
     return view->vendor == VENDOR_AMD && card->vendor == VENDOR_AMD && walker_of(view) == &opencl_walker &&
-           card->has_address && card->address.function == 0 && may_be_at(view, address);
+           view->addresses[0].function && card->views[0]->address_count && card->address.function == 0 &&
+           may_be_at(view, address);
 }
 
 static bool is_its_parent(const struct card *card, const struct view *view)
@@ -153,7 +154,8 @@ static bool can_be_meant(const struct card *card, const struct view *view)
     if (pci && (!driver || text_contains(driver, "vfio")))
         return false;
     /* A Jetson's own GPU is not the card in its slot. */
-    return !(pci && walker_of(view) == &cuda_walker && json_get(view->facts, "kind"));
+    return !(pci && walker_of(view) == &cuda_walker &&
+             text_equal(json_text(view->facts, "kind"), "integrated"));
 }
 
 static bool can_have_failed(const struct card *card, const struct view *view)
@@ -221,6 +223,8 @@ static size_t count_rivals(const struct node *node, const struct view *view)
 static void place_by_elimination(struct node *node, struct view *view)
 {
     struct card *card = NULL;
+    if (attach_to_only(node, view, has_it_as_partition))
+        return;
     size_t candidates = search(node, view, can_be_meant, &card);
     if (candidates == 0)
         add_card(node, view);
@@ -269,6 +273,12 @@ static void list_views(struct node *node)
     }
 }
 
+/* A Jetson is cuda-0 whether or not its release has NVML. */
+static enum source naming_source(const struct card *card)
+{
+    return card_view(card, &cuda_walker) ? SOURCE_CUDA : walker_of(card->views[0])->source;
+}
+
 /* Cards without an address are numbered by what they are, not by the order in which a driver lists them. */
 static int compare_cards(const void *left, const void *right)
 {
@@ -277,8 +287,7 @@ static int compare_cards(const void *left, const void *right)
     if (a->has_address || b->has_address)
         return a->has_address && b->has_address ? address_compare(a->address, b->address)
                                                 : b->has_address - a->has_address;
-    int order = text_compare(source_names[walker_of(a->views[0])->source],
-                             source_names[walker_of(b->views[0])->source]);
+    int order = text_compare(source_names[naming_source(a)], source_names[naming_source(b)]);
     if (!order)
         order = text_compare(uuid_of(a), uuid_of(b));
     if (!order)
@@ -293,7 +302,7 @@ static void name_cards(struct node *node)
         qsort(node->cards, node->card_count, sizeof(struct card *), compare_cards);
     for (size_t i = 0; i < node->card_count; i++) {
         struct card *card = node->cards[i];
-        enum source source = walker_of(card->views[0])->source;
+        enum source source = naming_source(card);
         card->id = card->has_address ? copy_text(address_text(card->address).text)
                                      : format_text("%s-%zu", source_names[source], numbers[source]++);
     }

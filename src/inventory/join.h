@@ -19,6 +19,7 @@ struct card {
     enum gpu_state state;
     const struct answer *culprit; /* whose failure decided the state, or NULL */
     const struct record *cause;
+    const char *symptom; /* what decided it where nothing returned a failure, or NULL */
     /* Set by card_describe; the document owns it: */
     const cJSON *gpu;
 };

@@ -67,8 +67,11 @@ static void start(struct view *view, const struct mapping *mappings, size_t coun
     view->vendor = VENDOR_NVIDIA;
     view->name = json_text(attributes, "name");
     view_map(view, attributes, mappings, count);
-    if (json_text(view->facts, "uuid"))
-        view->uuid = copy_text(json_text(view->facts, "uuid"));
+    /* A Jetson's NVML leaves the prefix out. */
+    const char *uuid = json_text(view->facts, "uuid");
+    if (uuid)
+        view->uuid = format_text("%s%s", text_starts(uuid, "GPU-") ? "" : "GPU-", uuid);
+    json_set(view->facts, "uuid", json_string(view->uuid));
 }
 
 /* What follows the prefix in an enumeration's name, in lower case. */
@@ -167,8 +170,9 @@ void view_cuda(struct view *view)
     uint64_t threads = json_count(attributes, CU("MAX_THREADS_PER_MULTIPROCESSOR"));
     if (lanes && threads)
         json_set_path(view->facts, "compute.warps_per_unit", json_unsigned(threads / lanes));
-    if (json_is_true(attributes, CU("INTEGRATED")))
-        json_set(view->facts, "kind", json_string("integrated"));
+    if (json_get(attributes, CU("INTEGRATED")))
+        json_set(view->facts, "kind",
+                 json_string(json_is_true(attributes, CU("INTEGRATED")) ? "integrated" : "discrete"));
 
     struct address address;
     if (!json_get(attributes, "pci_bus_id") && json_get(attributes, CU("PCI_BUS_ID")) &&

@@ -186,8 +186,10 @@ Test(commands, output_replaces_the_file_and_keeps_its_mode_and_links)
     cJSON_Delete(shell_document(shell("cat real")));
     cr_expect_str_eq(shell("umask 022; h100/gpuinv --yaml -o new; stat -c %%a new; head -1 new").out,
                      "644\n---\n");
-    cr_expect_str_eq(shell("echo first >log; h100/gpuinv -o /dev/stdout >>log; head -2 log").out,
-                     "first\n{\n");
+    static const char *const streams[] = {"/dev/stdout 1", "/dev/stderr 2", "/dev/fd/7 7"};
+    for (size_t i = 0; i < COUNT(streams); i++)
+        cr_expect_str_eq(shell("echo first >log; h100/gpuinv -o %s>>log; head -2 log", streams[i]).out,
+                         "first\n{\n");
 }
 
 Test(commands, a_failed_write_is_exit_3_and_leaves_the_old_file)

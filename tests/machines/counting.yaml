@@ -290,3 +290,20 @@ amd-apu:
   like: cpu-only
   devices: {"0000:c4:00.0": {card: mi300x, kfd: {gfx_target_version: 110500}, pci: {product_name: null}}}
   expect: {gpus.*.kind: [integrated], gpus.0.architecture: gfx1150, gpus.0.model: AMD Instinct MI300X}
+
+jetson-with-nvml:
+  about: Its NVML has no PCI address, and no prefix on the UUID.
+  like: jetson
+  devices: {soc: {nvml: {Name: Orin (nvgpu), UUID: "{uuid}", PciInfo_v3: {error: 3}}}}
+  expect: {<<: *jetson, gpus.0.seen_by: [cuda, nvml]}
+
+cuda-decides-the-kind:
+  like: two-platforms-disagree
+  devices: {"0000:00:06.0": {opencl: {RusticlOpenCL: {CL_DEVICE_VERSION: OpenCL 3.0, CL_DEVICE_HOST_UNIFIED_MEMORY: 1}}}}
+  expect: {gpus.*.kind: [discrete]}
+
+mi300x-cpx-by-opencl-alone:
+  about: AMD's query has no domain, so without the PCI list the cards have no address.
+  like: mi300x-cpx
+  args: [--source, opencl]
+  expect: {summary.gpu_count: 8, gpus.7.id: opencl-7}

@@ -176,7 +176,7 @@ amd-reset-under-way:
 amd-hidden-by-cgroup:
   like: mi300x
   unprivileged: true
-  gpus: {"0000:27:00.0": {kfd: {denied: 1}, opencl: null}}
+  gpus: {"0000:27:00.0": {kfd: {denied: [0]}, opencl: null}}
   args: [--strict]
   expect:
     gpus.*.state: [ready, unknown, ready, ready, ready, ready, ready, ready]
@@ -373,7 +373,7 @@ nvlinks-of-an-h800:
 nvlink-bridges:
   about: Two PCIe cards are bridged with some of their links, and a third has no bridge.
   like: cpu-only
-  each: {card: h100, nvlinks: {count: 18, peer_type: 0, down: [12, 13, 14, 15, 16, 17]}}
+  each: {card: h100, nvml: {VirtualizationMode: 0}, nvlinks: {count: 18, peer_type: 0, down: [12, 13, 14, 15, 16, 17]}}
   gpus:
     "0000:17:00.0": {nvlinks: {peers: ["0000:65:00.0"]}}
     "0000:65:00.0": {nvlinks: {peers: ["0000:17:00.0"]}}
@@ -390,3 +390,100 @@ card-swapped:
   devices: {"0000:00:06.0": {uuid: 11111111-7be4-5d06-a8c1-90d2e6b47a15}}
   other_fingerprint_than: h100
   expect: {gpus.0.uuid: GPU-11111111-7be4-5d06-a8c1-90d2e6b47a15}
+
+driver-cannot-start-a-gpu:
+  about: As after "RmInitAdapter failed". The second card is only withheld from this run, and the third excluded.
+  like: hgx-h100
+  files: {dev/nvidiactl: "", dev/nvidia0: "", dev/nvidia1: {do: deny}, dev/nvidia2: ""}
+  unprivileged: true
+  gpus:
+    "0000:18:00.0": &unlisted {nvml: null, cuda: null, opencl: null}
+    "0000:2a:00.0": *unlisted
+    "0000:3a:00.0": {<<: *unlisted, procfs: {GPU Excluded: "Yes"}}
+  expect:
+    gpus.*.state: [lost, unknown, unknown, ready, ready, ready, ready, ready]
+    findings.*.code: [gpu_lost]
+    findings.0.message: ~NVML does not list it
+
+cuda-finds-no-device:
+  like: h100
+  cuda: {cuInit: {error: 100}}
+  expect: {gpus.*.state: [driver_error], findings.*.code: [driver_error], findings.0.message: ~CUDA does not}
+
+cuda-misses-one:
+  like: hgx-h100
+  gpus: {"0000:3a:00.0": {cuda: null, opencl: null}}
+  expect: {findings.*.gpu_id: ["0000:3a:00.0"]}
+
+mig-hides-the-others-from-cuda:
+  like: cuda-misses-one
+  gpus: {"0000:18:00.0": {nvml: {MigMode: [1, 1]}}}
+  expect: {findings: []}
+
+vgpu-host:
+  like: cuda-finds-no-device
+  devices: {"0000:00:06.0": {nvml: {VirtualizationMode: 3}}}
+  expect: {gpus.*.state: [ready], findings: []}
+
+kfd-misses-one:
+  about: The second card without a node is a chip that KFD may not take at all.
+  like: mi300x
+  gpus:
+    "0000:27:00.0": {kfd: null, opencl: null}
+    "0000:47:00.0": {kfd: null, opencl: null, pci: {device: "0x6611"}}
+  expect: {findings.*.code: [driver_error], findings.0.gpu_id: "0000:27:00.0"}
+
+job-has-one-partition:
+  like: mi300x-cpx
+  unprivileged: true
+  gpus: {"0000:05:00.0": {kfd: {denied: [1, 2, 3, 4, 5, 6, 7]}}}
+  args: [--strict]
+  expect: {complete: false, gpus.0.compute.units: null, sources.amdgpu.errors.0.kind: denied}
+
+narrow-before-a-vega-switch:
+  like: narrow-before-the-cards-own-switch
+  devices:
+    "0000:05:00.0":
+      card_switch:
+        - {vendor: "0x1022", device: "0x1470", current_link_width: 4, current_link_speed: 32.0 GT/s PCIe}
+        - {vendor: "0x1022", device: "0x1471"}
+  expect: {findings.*.code: [pcie_width_degraded], gpus.0.pci.slot: PCIE3}
+
+all-nvlinks-down:
+  like: hgx-h100
+  each: {nvlinks: {down: *all}}
+  expect: {findings.#: 8, findings.7.code: nvlink_down}
+
+part-of-a-mesh-in-a-guest:
+  like: nvlink-down-in-a-mesh
+  each: {nvml: {VirtualizationMode: 1}}
+  expect: {findings: []}
+
+unbound-integrated-gpu:
+  like: integrated-beside-discrete
+  devices: {"0000:00:02.0": {pci: {driver: null}, opencl: null}}
+  args: [--strict]
+  expect: {findings.*.code: [no_driver], findings.0.severity: warning}
+
+stub-library-on-the-path:
+  like: h100
+  cuda: {cuInit: {error: 34}}
+  args: [--strict]
+  expect: {gpus.*.state: [ready], findings.*.code: [source_failed], findings.0.message: ~stub library}
+
+container-with-cuda-alone:
+  like: container-without-device-files
+  files: {dev/null: ""}
+  args: [--strict, --source, "pci,cuda"]
+  expect: *shut-out
+
+mismatch-is-never-a-lack-of-permission:
+  like: container-without-device-files
+  files: {dev/null: ""}
+  cuda: {cuInit: {error: 803}}
+  expect: {gpus.*.state: [driver_error], findings.0.code: driver_mismatch}
+
+reset-required:
+  like: h100
+  devices: {"0000:00:06.0": {nvml: {PowerManagementLimit: {error: 16}, RemappedRows: [0, 9, 0, 1]}}}
+  expect: {findings.*.code: [gpu_lost, row_remap_failed, source_failed], findings.0.message: ~needs a reset}

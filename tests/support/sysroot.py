@@ -74,7 +74,7 @@ def write_kfd(root, gpus):
         kfd.update(simd_count=kfd["simd_count"] // count, domain=domain, unique_id=int(gpu["unique_id"], 16),
                    location_id=bus << 8 | device << 3 | function | number, drm_render_minor=127 + node)
         folder = root / KFD_NODES / str(node)
-        put(folder / "properties", {"do": "deny"} if kfd.get("denied") else properties(kfd))
+        put(folder / "properties", {"do": "deny"} if number in kfd.get("denied", []) else properties(kfd))
         put(folder / "mem_banks/0/properties", properties({"heap_type": 1, "size_in_bytes": memory // count}))
         peers = [peer for peer, (other, _) in enumerate(nodes, 1)
                  if peer != node and kfd.get("hive_id") and other["kfd"].get("hive_id") == kfd["hive_id"]]

@@ -39,6 +39,17 @@ Test(stream, is_done_after_the_last_device, .init = start, .fini = stop)
     cr_expect(text_equal(json_text(answer.devices[0].attributes, "name"), "H100"));
 }
 
+Test(stream, a_helper_that_cannot_start_does_not_condemn_its_device, .init = start, .fini = stop)
+{
+    feed("N2\n");
+    stream_free(&stream);
+    stream_start(&stream, &answer, 1);
+    feed("G\nF{\"kind\":\"error\",\"code\":999,\"message\":\"unknown\"}\n");
+    cr_expect_eq(stream.state, STREAM_DONE);
+    cr_expect_eq(record_code(&answer.devices[1]), 999);
+    cr_expect_eq(answer.devices[1].outcome, OUTCOME_UNKNOWN);
+}
+
 Test(stream, refuses_lines_that_do_not_fit)
 {
     static const char *const cases[] = {
