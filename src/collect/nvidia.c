@@ -6,18 +6,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* The libraries open several files for each GPU, and reserve far more address space than they use. */
-static bool is_limited(bool lacked_memory)
+/* The libraries reserve far more address space than they use. */
+static bool has_limited_address_space(void)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < 64)
-        return true;
-    return lacked_memory && getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
 enum problem nvidia_start_problem(const struct job *job, bool lacked_memory)
 {
-    if (is_limited(lacked_memory))
+    if (lacked_memory && has_limited_address_space())
         return PROBLEM_DENIED;
     int control = openat(job->root, "dev/nvidiactl", O_RDWR | O_CLOEXEC);
     if (control >= 0) {

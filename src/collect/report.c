@@ -123,7 +123,8 @@ void report_error(struct report *report, enum problem problem, int64_t code, con
 
 void report_failure(struct report *report, enum problem problem, int64_t code, const char *message)
 {
-    send_tag(report, TAG_FAILURE, describe(report, problem, code, message));
+    send_tag(report, TAG_FAILURE,
+             describe(report, report->is_starved ? PROBLEM_DENIED : problem, code, message));
 }
 
 static enum problem problem_of(int reason)

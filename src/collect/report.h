@@ -12,6 +12,7 @@ struct report {
     int pipe;
     struct mailbox *mailbox;
     size_t only_device; /* or EVERY_DEVICE */
+    bool is_starved;    /* of descriptors: a failure then says nothing about the driver */
     struct buffer line;
 };
 

@@ -99,10 +99,24 @@ static void isolate(pid_t parent, int pipe, const char *scratch)
         setenv("POCL_CACHE_DIR", scratch, true);
 }
 
+/* NVIDIA's libraries open several files for each GPU, and answer "unknown error" when they cannot. */
+static bool claim_descriptors(void)
+{
+    enum {
+        ENOUGH = 256
+    };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH)
+        return true;
+    limit.rlim_cur = limit.rlim_max < ENOUGH ? limit.rlim_max : ENOUGH;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur == ENOUGH;
+}
+
 /* _exit keeps a driver's exit handlers from running: they can crash or hang too. */
 static _Noreturn void work(struct job job, struct report report)
 {
     const char *root = job.options->sysroot ? job.options->sysroot : "/";
+    report.is_starved = !claim_descriptors();
     report_call(&report, root);
     job.root = files_open_folder(AT_FDCWD, root);
     if (job.root < 0)

@@ -86,6 +86,12 @@ def test_a_jobs_ulimit_is_not_a_driver_error(machine, code, kind, limit):
     assert checked(node.run("--json").stdout)["gpus"][0]["state"] == "driver_error"
 
 
+def test_a_handle_that_fails_for_want_of_descriptors_is_no_lost_gpu(machine):
+    node = machine("handle-unknown-error")
+    result = node.run("--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))
+    assert checked(result.stdout)["gpus"][2]["state"] == "unknown"
+
+
 @pytest.mark.parametrize("forks", [1, 4])
 def test_failing_forks_cost_only_their_sources(machine, scratch, forks):
     result = machine("h100", env={"FAKE_FORK_LIMIT": str(forks)}).run("--json", "--strict")
