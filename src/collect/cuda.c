@@ -149,7 +149,7 @@ static int get_number(const struct cuda *cuda, const char *symbol, int *number)
 
 static void walk_cuda(struct report *report, const struct job *job)
 {
-    struct cuda cuda = {report, report_open_library(report, CUDA_LIBRARY), NULL};
+    struct cuda cuda = {report, nvidia_open(report, CUDA_LIBRARY), NULL};
     if (!cuda.library)
         return;
     cuda.get_attribute = (cuda_attribute_function)library_find(cuda.library, "cuDeviceGetAttribute");

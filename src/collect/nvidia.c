@@ -6,6 +6,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+void *nvidia_open(struct report *report, const char *name)
+{
+    void *library = report_open_library(report, name);
+    if (library && report->is_starved)
+        report_failure(report, PROBLEM_DENIED, NO_CODE, "ulimit -n is too low for it to be sure of its GPUs");
+    return library;
+}
+
 /* The libraries reserve far more address space than they use. */
 static bool has_limited_address_space(void)
 {

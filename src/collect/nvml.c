@@ -268,7 +268,7 @@ static void walk_device(struct nvml *nvml, unsigned index)
 
 static void walk_nvml(struct report *report, const struct job *job)
 {
-    struct nvml nvml = {.report = report, .library = report_open_library(report, NVML_LIBRARY)};
+    struct nvml nvml = {.report = report, .library = nvidia_open(report, NVML_LIBRARY)};
     if (!nvml.library)
         return;
     unsigned count = 0;

@@ -207,9 +207,10 @@ static bool on_line(struct stream *stream, const char *line)
     case TAG_DEVICE_END:
         return on_device_end(stream);
     case TAG_ABSENT:
-        if (is_counted(stream) || stream->answer->walk.failure)
+        if (is_counted(stream))
             return false;
-        stream->answer->walk.outcome = OUTCOME_ABSENT;
+        if (!stream->answer->walk.failure)
+            stream->answer->walk.outcome = OUTCOME_ABSENT;
         stream->state = STREAM_DONE;
         return true;
     case TAG_END:

@@ -11,7 +11,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -86,7 +85,11 @@ static void blame(const struct task *task, enum outcome outcome, const char *kin
 static void finish(struct supervisor *supervisor, struct task *task)
 {
     if (task->state == TASK_RUNNING) {
-        worker_stop(&task->worker);
+        const struct stream *stream = &task->stream;
+        bool is_idle = stream->state == STREAM_DONE && stream->device_end >= stream->answer->device_count;
+        worker_disconnect(&task->worker);
+        if (!is_idle)
+            worker_stop(&task->worker);
         supervisor->running--;
     } else {
         supervisor->waiting--;
@@ -192,13 +195,15 @@ static void wait_for_news(struct supervisor *supervisor, int64_t until)
     signals_wait(pipes, count, until - now);
 }
 
-/* Stopped workers count against a process limit until they are reaped. */
-static void reap(struct supervisor *supervisor)
+/* A worker counts against a process limit until it is reaped, and what it started goes with it. */
+static void reap(struct supervisor *supervisor, bool also_lingering)
 {
     for (size_t i = 0; i < supervisor->count; i++) {
         struct task *task = supervisor->tasks[i];
-        if (task->state == TASK_FINISHED && task->worker.pid && waitpid(task->worker.pid, NULL, WNOHANG) != 0)
-            task->worker.pid = 0;
+        struct error how;
+        if (task->state == TASK_FINISHED && task->worker.pid &&
+            (also_lingering || worker_has_ended(&task->worker, &how)))
+            worker_stop(&task->worker);
     }
 }
 
@@ -249,7 +254,7 @@ void supervise(struct answer *answers, size_t count, int64_t timeout)
     signals_hold();
     while ((supervisor.running || supervisor.waiting) && supervisor.idle_retries < IDLE_RETRIES &&
            clock_now() < deadline && !signals_interrupted()) {
-        reap(&supervisor);
+        reap(&supervisor, false);
         start_waiting_tasks(&supervisor);
         wait_for_news(&supervisor, deadline);
         for (size_t i = 0; i < supervisor.count; i++)
@@ -257,7 +262,7 @@ void supervise(struct answer *answers, size_t count, int64_t timeout)
                 attend(&supervisor, supervisor.tasks[i]);
     }
     end_stragglers(&supervisor);
-    reap(&supervisor);
+    reap(&supervisor, true);
     scratch_remove(supervisor.scratch);
     for (size_t i = 0; i < supervisor.count; i++) {
         stream_free(&supervisor.tasks[i]->stream);

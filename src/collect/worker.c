@@ -20,7 +20,8 @@
 #include <unistd.h>
 
 enum {
-    PIPE_DESCRIPTOR = 3
+    PIPE_DESCRIPTOR = 3,
+    LINGER = 50, /* milliseconds */
 };
 
 /* A NULL value removes the variable. */
@@ -103,13 +104,14 @@ static void isolate(pid_t parent, int pipe, const char *scratch)
 static bool claim_descriptors(void)
 {
     enum {
-        ENOUGH = 256
+        NEEDED = 64,
+        USUAL = 1024
     };
     struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH)
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= USUAL)
         return true;
-    limit.rlim_cur = limit.rlim_max < ENOUGH ? limit.rlim_max : ENOUGH;
-    return setrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur == ENOUGH;
+    limit.rlim_cur = limit.rlim_max < USUAL ? limit.rlim_max : USUAL;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur >= NEEDED;
 }
 
 /* _exit keeps a driver's exit handlers from running: they can crash or hang too. */
@@ -124,6 +126,8 @@ static _Noreturn void work(struct job job, struct report report)
     else
         job.walker->walk(&report, &job);
     report_end(&report);
+    /* Tearing down one client of NVIDIA's driver holds up another that is about to answer. */
+    usleep(LINGER * 1000);
     _exit(EXIT_SUCCESS);
 }
 
@@ -177,6 +181,12 @@ void worker_signal(const struct worker *worker, int number)
 void worker_stop(struct worker *worker)
 {
     worker_signal(worker, SIGKILL);
+    if (waitpid(worker->pid, NULL, WNOHANG) != 0)
+        worker->pid = 0;
+}
+
+void worker_disconnect(struct worker *worker)
+{
     if (worker->pipe >= 0)
         close(worker->pipe);
     munmap(worker->mailbox, sizeof *worker->mailbox);

@@ -20,8 +20,10 @@ bool worker_start(struct worker *worker, const struct job *job, size_t only_devi
 bool worker_has_ended(const struct worker *worker, struct error *how);
 /* Signals it and whatever it started. */
 void worker_signal(const struct worker *worker, int number);
-/* Kills and releases it without waiting: tearing down a GPU client takes the kernel longer than the rest of
- * the run, and a worker stuck in a driver cannot die at all. */
+/* Releases its pipe and mailbox. One that has answered then ends by itself in a moment. */
+void worker_disconnect(struct worker *worker);
+/* Kills it, and sets pid to 0 if it can be reaped at once. It never waits: tearing down a GPU client takes
+ * the kernel longer than the rest of the run, and a worker stuck in a driver cannot die at all. */
 void worker_stop(struct worker *worker);
 
 #endif

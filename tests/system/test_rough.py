@@ -56,7 +56,7 @@ def assert_whole(text):
     pytest.param(lambda: (os.close(0), os.close(2)), id="closed input and error"),
     pytest.param(lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN), id="SIGCHLD ignored"),
     pytest.param(lambda: signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals()), id="signals blocked"),
-    pytest.param(lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (9, 9)), id="few descriptors"),
+    pytest.param(lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (9, 64)), id="few descriptors"),
     pytest.param(lambda: os.set_blocking(1, False), id="non-blocking output"),
 ])
 def test_an_odd_inheritance_changes_nothing(machine, gpuinv, scratch, prepare):
@@ -86,10 +86,13 @@ def test_a_jobs_ulimit_is_not_a_driver_error(machine, code, kind, limit):
     assert checked(node.run("--json").stdout)["gpus"][0]["state"] == "driver_error"
 
 
-def test_a_handle_that_fails_for_want_of_descriptors_is_no_lost_gpu(machine):
-    node = machine("handle-unknown-error")
+@pytest.mark.parametrize("name", ["handle-unknown-error", "driver-cannot-start-a-gpu", "cuda-finds-no-device"])
+def test_what_fails_for_want_of_descriptors_is_no_fault_of_a_gpu(machine, name):
+    node = machine(name)
     result = node.run("--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))
-    assert checked(result.stdout)["gpus"][2]["state"] == "unknown"
+    document = checked(result.stdout)
+    assert not document["complete"]
+    assert {finding["code"] for finding in document["findings"]} == {"source_failed"}
 
 
 @pytest.mark.parametrize("forks", [1, 4])
