@@ -5,37 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t skip_layout(const char *text)
-{
-    size_t length = 0;
-    while (text[length] == '\n' || text[length] == '\t')
-        length++;
-    return length;
-}
-
-/* Appends what stands for the tab, brace or wide character at the start, and returns the bytes used. */
-static size_t translate(const char *at, const char *end, struct buffer *out)
+/* cJSON escapes tabs and newlines in strings, so those that remain are layout. */
+static void append_with_spaces(const char *text, struct buffer *out)
 {
     static const char spaces[] = "                                ";
-    if (*at == '\t') {
-        size_t tabs = 1;
-        while (at[tabs] == '\t' && 2 * tabs < sizeof spaces - 1)
+    for (const char *at = text; *at;) {
+        const char *tab = strchrnul(at, '\t');
+        size_t tabs = 0;
+        while (tab[tabs] == '\t' && 2 * tabs < sizeof spaces - 1)
             tabs++;
-        buffer_append(out, spaces, at[-1] == ':' ? 1 : 2 * tabs);
-        return tabs;
+        bool is_empty_object = tab - at >= 2 && tab[-2] == '{' && tab[-1] == '\n' && tab[tabs] == '}';
+        buffer_append(out, at, (size_t)(tab - at) - is_empty_object);
+        if (tabs && !is_empty_object)
+            buffer_append(out, spaces, tab[-1] == ':' ? 1 : 2 * tabs);
+        at = tab + tabs;
     }
-    if (*at == '{') {
-        size_t blank = skip_layout(at + 1);
-        buffer_append(out, at, 1);
-        return 1 + (at[1 + blank] == '}' ? blank : 0);
-    }
-    uint32_t character;
-    size_t size = text_decode(at, (size_t)(end - at), &character);
-    if (size && !text_is_control(character))
-        buffer_append(out, at, size);
-    else
-        buffer_format(out, "\\u%04x", size ? character : 0xFFFD);
-    return size ? size : 1;
 }
 
 void json_print(const cJSON *value, enum json_layout layout, struct buffer *out)
@@ -44,18 +28,12 @@ void json_print(const cJSON *value, enum json_layout layout, struct buffer *out)
         buffer_add(out, value->valuestring);
         return;
     }
-    char *text = cJSON_PrintBuffered(value, 256, layout == JSON_INDENTED);
+    /* cJSON copies its text each time it outgrows the room. Room that is never touched costs nothing. */
+    char *text = cJSON_PrintBuffered(value, layout == JSON_INDENTED ? 4 << 20 : 256, layout == JSON_INDENTED);
     if (!text)
         memory_exhausted();
-    const char *end = text + strlen(text);
-    /* cJSON escapes tabs and newlines in strings, so those that remain are layout. */
-    for (const char *at = text; at < end;) {
-        const char *start = at;
-        while (*at && *at != '\t' && *at != '{' && (uint8_t)*at < 0x7F)
-            at++;
-        buffer_append(out, start, (size_t)(at - start));
-        if (at < end)
-            at += translate(at, end, out);
-    }
+    size_t start = out->length;
+    append_with_spaces(text, out);
+    text_escape_controls(out, start);
     free(text);
 }

@@ -75,32 +75,15 @@ static void emit_value(yaml_emitter_t *emitter, const cJSON *value)
     }
 }
 
-/* libyaml takes the characters that reverse text for printable; in double quotes they can be escaped. */
-static void escape_controls(const struct buffer *text, struct buffer *out)
-{
-    size_t kept = 0;
-    for (size_t at = 0; at < text->length; at++) {
-        uint32_t character;
-        size_t size =
-            (uint8_t)text->data[at] < 0xC2 ? 0 : text_decode(text->data + at, text->length - at, &character);
-        if (!size || !text_is_control(character))
-            continue;
-        buffer_append(out, text->data + kept, at - kept);
-        buffer_format(out, "\\u%04X", character);
-        kept = at + size;
-    }
-    buffer_append(out, buffer_text(text) + kept, text->length - kept);
-}
-
 static void render_yaml(const cJSON *document, enum json_layout layout, struct buffer *out)
 {
     (void)layout;
     yaml_emitter_t emitter;
     yaml_event_t event;
-    struct buffer text = {0};
+    size_t start = out->length;
     if (!yaml_emitter_initialize(&emitter))
         memory_exhausted();
-    yaml_emitter_set_output(&emitter, append, &text);
+    yaml_emitter_set_output(&emitter, append, out);
     yaml_emitter_set_unicode(&emitter, 1);
     yaml_emitter_set_width(&emitter, -1);
     emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
@@ -109,8 +92,7 @@ static void render_yaml(const cJSON *document, enum json_layout layout, struct b
     emit(&emitter, &event, yaml_document_end_event_initialize(&event, 1));
     emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
     yaml_emitter_delete(&emitter);
-    escape_controls(&text, out);
-    buffer_free(&text);
+    text_escape_controls(out, start);
 }
 
 const struct format yaml_format = {"yaml", "application/yaml", render_yaml};
