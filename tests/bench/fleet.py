@@ -9,6 +9,7 @@ import os
 import random
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -63,7 +64,7 @@ def generate(folder, count):
 
 
 def measure(command, folder, runs):
-    """The shortest time in seconds, the largest peak memory in MB, and the output."""
+    """The median time in seconds, the largest peak memory in MB, and the output."""
     times, peaks = [], []
     for _ in range(runs):
         with tempfile.TemporaryFile() as output:
@@ -77,7 +78,7 @@ def measure(command, folder, runs):
                 sys.exit(f"{command[0]} ended with status {process.returncode}")
             output.seek(0)
             text = output.read()
-    return min(times), max(peaks), json.loads(text)
+    return statistics.median(times), max(peaks), json.loads(text)
 
 
 def run_fleet(folder, count, runs):
@@ -96,7 +97,7 @@ def run_fleet(folder, count, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=10000)
-    parser.add_argument("--runs", type=int, default=3, help="of fleet, whose best counts; jq runs once")
+    parser.add_argument("--runs", type=int, default=3, help="of fleet, whose median counts; jq runs once")
     options = parser.parse_args()
     if not shutil.which("jq"):
         sys.exit("this benchmark needs jq")
