@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-TestSuite(commands, .init = shell_start, .fini = shell_stop, .timeout = 120);
+TestSuite(commands, .init = shell_start, .fini = shell_stop, .timeout = TEST_SECONDS);
 
 static void expect_one_line(struct result result, int status, const char *part)
 {

@@ -54,7 +54,7 @@ static void compare_fingerprints(const char *name, const cJSON *document, const 
 }
 
 ParameterizedTest(struct name *name, machines, give_the_right_answer, .init = shell_start, .fini = shell_stop,
-                  .timeout = 120)
+                  .timeout = TEST_SECONDS)
 {
     struct error error;
     shell_build(name->text);

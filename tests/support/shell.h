@@ -4,6 +4,9 @@
 
 #include "base/json.h"
 
+/* One for all tests: Criterion 2.4 leaks, and so fails under ASan, when timeouts differ. */
+#define TEST_SECONDS 120
+
 /* It lasts until the next command. */
 struct result {
     int status;

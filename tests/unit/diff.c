@@ -5,6 +5,8 @@
 #include "inventory/fingerprint.h"
 #include "inventory/read.h"
 
+#include "support/shell.h"
+
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,7 +119,7 @@ static bool differ(const cJSON *old, const cJSON *new)
     return has_change;
 }
 
-Test(diff, another_fingerprint_has_a_named_change_and_the_same_document_has_none, .timeout = 300)
+Test(diff, another_fingerprint_has_a_named_change_and_the_same_document_has_none, .timeout = TEST_SECONDS)
 {
     struct error error;
     char *path = format_text("%s/compatibility/1.0.0/hgx-h100.json.gz", getenv("TESTS"));
