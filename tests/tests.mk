@@ -98,7 +98,7 @@ lint-warnings:
 # One file a run: clang-tidy 14 carries its idea of va_list over from one file to the next.
 lint-tidy:
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(REQUIRED_CPPFLAGS) -Itests $(REQUIRED_CFLAGS) -fno-caret-diagnostics
+		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(REQUIRED_CPPFLAGS) -Itests $(REQUIRED_CFLAGS) -fno-caret-diagnostics
 
 lint-scripts:
 	shellcheck $(SHELL_FILES)
