@@ -29,6 +29,11 @@ void record_fail(struct record *record, enum outcome outcome, cJSON *error)
     record->failure = error;
 }
 
+bool record_has_failed(const struct record *record)
+{
+    return record->outcome == OUTCOME_FAILED || record->outcome == OUTCOME_FAULT;
+}
+
 uint64_t record_code(const struct record *record)
 {
     return json_count(record->failure, "code");

@@ -37,6 +37,8 @@ extern const struct shape error_shape;
 void record_start(struct record *record);
 /* Takes the error. The first failure decides the outcome. */
 void record_fail(struct record *record, enum outcome outcome, cJSON *error);
+/* Whether the driver itself failed, crashed or hung. A denial, or no verdict, is not that. */
+bool record_has_failed(const struct record *record);
 /* The code of the record's failure, or 0. */
 uint64_t record_code(const struct record *record);
 /* Frees what the answer holds, its job's strings included. */

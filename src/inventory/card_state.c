@@ -5,11 +5,6 @@
 #include "collect/pci_ids.h"
 #include "inventory/card.h"
 
-static bool has_failed(const struct record *record)
-{
-    return record->outcome == OUTCOME_FAILED || record->outcome == OUTCOME_FAULT;
-}
-
 static bool blame(struct card *card, const struct answer *answer, const struct record *record)
 {
     card->culprit = answer;
@@ -45,7 +40,7 @@ static bool is_lost(struct card *card)
         const struct walker *walker = view->answer->job.walker;
         bool is_handle = walker == &nvml_walker || walker == &cuda_walker;
         bool is_file = walker == &amdgpu_walker || (walker == &pci_walker && !view->is_part);
-        if (is_handle ? has_failed(view->record) : is_file && view->record->outcome == OUTCOME_FAULT)
+        if (is_handle ? record_has_failed(view->record) : is_file && view->record->outcome == OUTCOME_FAULT)
             return blame(card, view->answer, view->record);
     }
     /* After "RmInitAdapter failed" NVML counts one GPU fewer, as it does in a job that was not given it. */
@@ -96,7 +91,7 @@ static bool library_fails_for(const struct card *card, const struct answer *answ
     const struct walker *walker = answer->job.walker;
     uint64_t vendor = walker == &nvml_walker || walker == &cuda_walker ? VENDOR_NVIDIA
                                                                        : view_icd_vendor(answer->job.library);
-    if (!has_failed(&answer->walk) || !vendor || vendor != card->vendor)
+    if (!record_has_failed(&answer->walk) || !vendor || vendor != card->vendor)
         return false;
     /* Neither an .icd file that is left over nor the toolkit's stub is an installed driver. */
     if (walker == &opencl_walker && answer->walk.outcome == OUTCOME_FAILED && !answer->path)
@@ -152,7 +147,7 @@ static bool has_driver_error(struct card *card)
         const struct view *view = card->views[i];
         bool is_vendors = view->answer->job.walker == &amdgpu_walker ||
                           (card->vendor && view_icd_vendor(view->answer->job.library) == card->vendor);
-        if (is_vendors && has_failed(view->record))
+        if (is_vendors && record_has_failed(view->record))
             blame(card, view->answer, view->record);
     }
     return card->culprit ||

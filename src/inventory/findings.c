@@ -309,8 +309,7 @@ static char *check_count(const struct node *node, const cJSON *gpus, int64_t exp
 
 static char *check_unplaced(const struct view *view)
 {
-    bool has_failed = view->record->outcome == OUTCOME_FAILED || view->record->outcome == OUTCOME_FAULT;
-    if (view->card || view->answer->job.walker != &nvml_walker || !has_failed)
+    if (view->card || view->answer->job.walker != &nvml_walker || !record_has_failed(view->record))
         return NULL;
     char *cause = tell_failure(view->answer, view->record->failure);
     char *message = format_text("A GPU does not answer, and does not say which it is (%s). Drain the node, "

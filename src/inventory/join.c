@@ -235,17 +235,16 @@ static void place_by_elimination(struct node *node, struct view *view)
 /* Handles that failed are the cards that their driver lists nowhere else, if the numbers agree. */
 static void place_failed_handle(struct node *node, struct view *view)
 {
-    if (view->record->outcome != OUTCOME_FAILED && view->record->outcome != OUTCOME_FAULT)
+    if (!record_has_failed(view->record))
         return;
     size_t failed = 0;
     for (const struct view *other = node->views; other < node->views + node->view_count; other++)
-        failed += other->answer == view->answer && !other->card &&
-                  (other->record->outcome == OUTCOME_FAILED || other->record->outcome == OUTCOME_FAULT);
+        failed += other->answer == view->answer && !other->card && record_has_failed(other->record);
     struct card *card = NULL;
     size_t candidates = search(node, view, can_have_failed, &card);
     if (candidates == 0 && !node->has_pci_list)
         add_card(node, view);
-    else if (candidates == failed || search(node, view, can_have_failed_silently, &card) == failed)
+    else if (card && (candidates == failed || search(node, view, can_have_failed_silently, &card) == failed))
         attach(card, view);
 }
 
