@@ -104,7 +104,8 @@ def yes(value):
 
 
 def mib(size):
-    return f"{round(size / 2**20)} MiB"
+    """nvidia-smi rounds up."""
+    return f"{-(-size // 2**20)} MiB"
 
 
 def watts(milliwatts):

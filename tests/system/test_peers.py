@@ -68,6 +68,11 @@ def test_the_comparison_notices_a_difference(machine, aliases):
         assert any(name in line for line in different)
 
 
+def test_sizes_are_rounded_as_nvidia_smi_does():
+    # The reserved and total memory of a real H200, and what nvidia-smi printed for them.
+    assert [peers.mib(644939776), peers.mib(150754820096)] == ["616 MiB", "143771 MiB"]
+
+
 def pocl_devices(document):
     return [device for platform in document["sources"]["opencl"]["platforms"] for device in platform["devices"]
             if platform["attributes"]["CL_PLATFORM_NAME"] == "Portable Computing Language"]
