@@ -50,12 +50,6 @@ static bool is_lost(struct card *card)
            observe(card, "the driver has it, but NVML does not list it");
 }
 
-static bool is_passthrough_driver(const char *driver)
-{
-    /* gim is AMD's host driver, which only hands out virtual functions. */
-    return text_contains(driver, "vfio") || text_has_word("pci-stub pciback xen-pciback gim", driver);
-}
-
 /* A container or an ordinary user that may not open the devices learns nothing from what fails then.
  * With the kernel driver bound, "not loaded" means that the device files were not passed in. */
 static bool is_shut_out(const struct node *node)
@@ -163,7 +157,7 @@ void card_judge(struct card *card)
         card->state = STATE_LOST;
     else if (pci && !driver && pci->record->outcome == OUTCOME_OK)
         card->state = STATE_NO_DRIVER;
-    else if (driver && is_passthrough_driver(driver))
+    else if (card_is_passed_through(card))
         card->state = STATE_PASSTHROUGH;
     else if (has_driver_error(card))
         card->state = STATE_DRIVER_ERROR;

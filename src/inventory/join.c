@@ -52,6 +52,14 @@ bool card_is_nvidias(const struct card *card)
     return card->vendor == VENDOR_NVIDIA && (!pci || text_equal(json_text(pci, "driver"), "nvidia"));
 }
 
+bool card_is_passed_through(const struct card *card)
+{
+    /* gim is AMD's host driver, which only hands out virtual functions. */
+    const char *driver = json_text(card_attributes(card, &pci_walker), "driver");
+    return driver &&
+           (text_contains(driver, "vfio") || text_has_word("pci-stub pciback xen-pciback gim", driver));
+}
+
 static void attach(struct card *card, struct view *view)
 {
     /* Views lie in order of trust, whenever each is placed. */
@@ -151,7 +159,7 @@ static bool can_be_meant(const struct card *card, const struct view *view)
     const char *driver = json_text(pci, "driver");
     if (card->vendor != view->vendor || !is_unclaimed(card, view) || (view->uuid && uuid_of(card)))
         return false;
-    if (pci && (!driver || text_contains(driver, "vfio")))
+    if (pci && (!driver || card_is_passed_through(card)))
         return false;
     /* A Jetson's own GPU is not the card in its slot. */
     return !(pci && walker_of(view) == &cuda_walker &&

@@ -45,5 +45,7 @@ const cJSON *card_attributes(const struct card *card, const struct walker *walke
 bool card_answers(const struct card *card, const struct walker *walker);
 /* Whether it is NVIDIA's, and not known to be bound to anything but NVIDIA's own driver. */
 bool card_is_nvidias(const struct card *card);
+/* Whether its kernel driver only holds it for a guest. */
+bool card_is_passed_through(const struct card *card);
 
 #endif

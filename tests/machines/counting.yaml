@@ -106,6 +106,15 @@ two-radeons-without-pci-query:
     sources.opencl.platforms.1.devices.#: 2
     sources.opencl.platforms.1.devices.*.gpu_id: []
 
+radeon-beside-cards-for-guests:
+  about: Whichever driver holds the others for a guest, only one card can be meant.
+  like: geforce-and-radeon
+  devices:
+    "0000:03:00.0": {pci: {vendor: "0x1002", device: "0x67b1", class: "0x030000", driver: vfio-pci}}
+    "0000:04:00.0": {pci: {vendor: "0x1002", device: "0x67b1", class: "0x030000", driver: pci-stub}}
+    "0000:05:00.0": {pci: {vendor: "0x1002", device: "0x67b1", class: "0x030000", driver: pciback}}
+  expect: {gpus.*.state: [ready, ready, passthrough, passthrough, passthrough], gpus.1.model: Hawaii}
+
 nvidia-slot-query:
   about: Old drivers lack the domain, and the slot is read in whichever way names a card.
   like: cpu-only
