@@ -1,6 +1,7 @@
 /* Turning the options into jobs, and running them. */
 #include "collect/collect.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "collect/icd.h"
 #include "collect/supervisor.h"
@@ -20,7 +21,7 @@ static struct answer *add_job(struct collection *collection, const struct walker
 static void add_icd_jobs(struct collection *collection)
 {
     size_t count;
-    struct icd *icds = icd_list(&count);
+    struct icd *icds = icd_list(collection->options->timeout / 2, &count);
     for (size_t i = 0; i < count; i++) {
         struct job *job = &add_job(collection, &opencl_walker)->job;
         job->library = icds[i].library;
@@ -30,7 +31,7 @@ static void add_icd_jobs(struct collection *collection)
     free(icds);
 }
 
-/* Only the dynamic loader knows that two sonames lead to one file. */
+/* Only the dynamic loader knows that two names lead to one file. */
 static void drop_repeated_libraries(struct collection *collection)
 {
     size_t kept = 0;
@@ -49,6 +50,7 @@ static void drop_repeated_libraries(struct collection *collection)
 void collect(const struct collect_options *options, struct collection *collection)
 {
     *collection = (struct collection){.options = options};
+    int64_t deadline = clock_now() + options->timeout;
     for (const struct walker *const *walker = walkers; *walker; walker++) {
         if (!((options->sources | SOURCE_BIT(SOURCE_HOST)) & SOURCE_BIT((*walker)->source)))
             continue;
@@ -57,7 +59,7 @@ void collect(const struct collect_options *options, struct collection *collectio
         else
             add_job(collection, *walker);
     }
-    supervise(collection->answers, collection->count, options->timeout);
+    supervise(collection->answers, collection->count, options->timeout, deadline);
     drop_repeated_libraries(collection);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "collect/errand.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,42 +18,36 @@ struct list {
     size_t count;
 };
 
-static bool same_library(const char *a, const char *b)
-{
-    if (!a || !b)
-        return false;
-    if (!strchr(a, '/') || !strchr(b, '/'))
-        return strcmp(a, b) == 0;
-    struct stat left;
-    struct stat right;
-    return strcmp(a, b) == 0 || (stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
-                                 left.st_ino == right.st_ino);
-}
-
 static void add(struct list *list, const char *library, const char *named_in, int reason)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (same_library(list->items[i].library, library))
+        if (text_equal(list->items[i].library, library))
             return;
     list->items = grow(list->items, list->count, sizeof *list->items);
     list->items[list->count++] =
         (struct icd){library ? copy_text(library) : NULL, copy_text(named_in), reason};
 }
 
-static void add_file(struct list *list, const char *path)
+/* The errand's answer has three strings for each entry, as in struct icd. */
+static void note(struct buffer *found, const char *library, const char *named_in, int reason)
+{
+    buffer_format(found, "%s%c%s%c%d%c", library, 0, named_in, 0, reason, 0);
+}
+
+static void note_file(struct buffer *found, const char *path)
 {
     struct stat status;
-    /* This runs in the main process, which a FIFO would block. */
+    /* A FIFO would cost the other files their time. */
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return;
     char *text = files_read_text(AT_FDCWD, path);
     if (!text) {
-        add(list, NULL, path, errno);
+        note(found, "", path, errno);
         return;
     }
     text[strcspn(text, "\r\n")] = '\0';
     const char *library = text_trim(text + (text_starts(text, "\xEF\xBB\xBF") ? 3 : 0));
-    add(list, *library ? library : NULL, path, *library ? 0 : ENODATA);
+    note(found, library, path, *library ? 0 : ENODATA);
     free(text);
 }
 
@@ -61,15 +56,15 @@ static bool is_icd_file(const char *name)
     return text_equal(strrchr(name, '.'), ".icd");
 }
 
-static void add_folder(struct list *list, const char *folder)
+static void note_folder(struct buffer *found, const char *folder)
 {
     struct names names;
     if (!files_list(AT_FDCWD, folder, &names) && errno != ENOENT)
-        add(list, NULL, folder, errno);
+        note(found, "", folder, errno);
     for (size_t i = 0; i < names.count; i++) {
         char *path = format_text("%s/%s", folder, names.items[i]);
         if (is_icd_file(path))
-            add_file(list, path);
+            note_file(found, path);
         free(path);
     }
     names_free(&names);
@@ -81,24 +76,40 @@ static const char *setting(const char *name, const char *otherwise)
     return value && *value ? value : otherwise;
 }
 
-static void add_vendors(struct list *list)
+static void note_vendors(const void *folder, struct buffer *found)
 {
-    const char *folder = setting("OPENCL_VENDOR_PATH", DEFAULT_FOLDER);
     const char *vendors = setting("OCL_ICD_VENDORS", NULL);
     struct stat status;
     if (!vendors) {
-        add_folder(list, folder);
+        note_folder(found, folder);
     } else if (stat(vendors, &status) == 0 ? S_ISDIR(status.st_mode)
                                            : !is_icd_file(vendors) && !strstr(vendors, ".so")) {
-        add_folder(list, vendors);
+        note_folder(found, vendors);
     } else if (is_icd_file(vendors)) {
         /* ocl-icd looks for a bare file name in the vendors folder first. */
-        char *path = format_text("%s/%s", folder, vendors);
-        add_file(list, !strchr(vendors, '/') && stat(path, &status) == 0 ? path : vendors);
+        char *path = format_text("%s/%s", (const char *)folder, vendors);
+        note_file(found, !strchr(vendors, '/') && stat(path, &status) == 0 ? path : vendors);
         free(path);
     } else {
-        add(list, vendors, "OCL_ICD_VENDORS", 0);
+        note(found, vendors, "OCL_ICD_VENDORS", 0);
     }
+}
+
+static void add_vendors(struct list *list, int64_t patience)
+{
+    const char *folder = setting("OPENCL_VENDOR_PATH", DEFAULT_FOLDER);
+    struct buffer found;
+    if (!errand_run(note_vendors, folder, patience, &found))
+        add(list, NULL, setting("OCL_ICD_VENDORS", folder), ETIMEDOUT);
+    for (size_t at = 0; at < found.length;) {
+        const char *fields[3];
+        for (size_t i = 0; i < COUNT(fields); i++) {
+            fields[i] = at < found.length ? found.data + at : "";
+            at += strlen(fields[i]) + 1;
+        }
+        add(list, *fields[0] ? fields[0] : NULL, fields[1], (int)strtol(fields[2], NULL, 10));
+    }
+    buffer_free(&found);
 }
 
 static int compare_icds(const void *left, const void *right)
@@ -109,10 +120,10 @@ static int compare_icds(const void *left, const void *right)
     return order ? order : strcmp(a->named_in, b->named_in);
 }
 
-struct icd *icd_list(size_t *count)
+struct icd *icd_list(int64_t patience, size_t *count)
 {
     struct list list = {0};
-    add_vendors(&list);
+    add_vendors(&list, patience);
     char *names = copy_text(setting("OCL_ICD_FILENAMES", ""));
     for (char *rest = names, *name; (name = strsep(&rest, ":"));)
         if (*(name = text_trim(name)))

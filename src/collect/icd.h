@@ -3,6 +3,7 @@
 #define GPUINV_COLLECT_ICD_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 struct icd {
     char *library;  /* NULL when its file could not be read or names none */
@@ -10,8 +11,9 @@ struct icd {
     int reason;     /* errno, when library is NULL */
 };
 
-/* Follows OCL_ICD_VENDORS, OPENCL_VENDOR_PATH and OCL_ICD_FILENAMES as the loaders do. Each library comes
- * once, in order of name. The caller frees the array and its strings. */
-struct icd *icd_list(size_t *count);
+/* Follows OCL_ICD_VENDORS, OPENCL_VENDOR_PATH and OCL_ICD_FILENAMES as the loaders do. Each name comes
+ * once, in order. Files that take longer than the patience, in milliseconds, give an entry with ETIMEDOUT.
+ * The caller frees the array and its strings. */
+struct icd *icd_list(int64_t patience, size_t *count);
 
 #endif

@@ -226,6 +226,8 @@ static bool open_icd(struct report *report, const struct job *job)
         errno = job->listing_errno;
         if (errno == ENODATA)
             report_failure(report, PROBLEM_ERROR, NO_CODE, "this file names no library");
+        else if (errno == ETIMEDOUT)
+            report_failure(report, PROBLEM_TIMEOUT, NO_CODE, "its file system does not answer");
         else
             report_file_failure(report);
         return false;

@@ -19,6 +19,7 @@ struct report {
 enum problem {
     PROBLEM_ERROR,
     PROBLEM_DENIED,
+    PROBLEM_TIMEOUT,
 };
 
 #define NO_CODE INT64_MIN

@@ -43,6 +43,7 @@ struct supervisor {
     unsigned idle_retries;
     int64_t timeout;
     int64_t stall;
+    bool has_sought_scratch;
     char *scratch;
 };
 
@@ -104,8 +105,10 @@ static void start_waiting_tasks(struct supervisor *supervisor)
         if (task->state != TASK_WAITING)
             continue;
         const struct job *job = &task->stream.answer->job;
-        if (job->walker == &opencl_walker && !supervisor->scratch)
-            supervisor->scratch = scratch_make();
+        if (job->walker == &opencl_walker && job->library && !supervisor->has_sought_scratch) {
+            supervisor->scratch = scratch_make(supervisor->stall);
+            supervisor->has_sought_scratch = true;
+        }
         if (!worker_start(&task->worker, job,
                           task->stream.is_helper ? task->stream.next_device : EVERY_DEVICE,
                           supervisor->scratch)) {
@@ -244,11 +247,10 @@ static void end_stragglers(struct supervisor *supervisor)
     }
 }
 
-void supervise(struct answer *answers, size_t count, int64_t timeout)
+void supervise(struct answer *answers, size_t count, int64_t timeout, int64_t deadline)
 {
     struct supervisor supervisor = {.timeout = timeout,
                                     .stall = timeout / 4 < LONGEST_STALL ? timeout / 4 : LONGEST_STALL};
-    int64_t deadline = clock_now() + timeout;
     for (size_t i = 0; i < count; i++)
         add_task(&supervisor, &answers[i], EVERY_DEVICE);
     signals_hold();
@@ -263,7 +265,7 @@ void supervise(struct answer *answers, size_t count, int64_t timeout)
     }
     end_stragglers(&supervisor);
     reap(&supervisor, true);
-    scratch_remove(supervisor.scratch);
+    scratch_remove(supervisor.scratch, LONGEST_STALL);
     for (size_t i = 0; i < supervisor.count; i++) {
         stream_free(&supervisor.tasks[i]->stream);
         free(supervisor.tasks[i]);

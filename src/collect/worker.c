@@ -79,7 +79,7 @@ static void keep_only_the_pipe(int pipe)
     }
 }
 
-static void isolate(pid_t parent, int pipe, const char *scratch)
+static void isolate(pid_t parent, int pipe)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -96,8 +96,6 @@ static void isolate(pid_t parent, int pipe, const char *scratch)
         else
             unsetenv(environment[i].name);
     }
-    if (scratch)
-        setenv("POCL_CACHE_DIR", scratch, true);
 }
 
 /* NVIDIA's libraries open several files for each GPU, and answer "unknown error" when they cannot. */
@@ -131,7 +129,7 @@ static _Noreturn void work(struct job job, struct report report)
     _exit(EXIT_SUCCESS);
 }
 
-bool worker_start(struct worker *worker, const struct job *job, size_t only_device, const char *scratch)
+bool worker_fork(struct worker *worker)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -141,8 +139,9 @@ bool worker_start(struct worker *worker, const struct job *job, size_t only_devi
     pid_t parent = getpid();
     pid_t pid = mailbox == MAP_FAILED ? -1 : fork();
     if (pid == 0) {
-        isolate(parent, ends[1], scratch);
-        work(*job, (struct report){.pipe = PIPE_DESCRIPTOR, .mailbox = mailbox, .only_device = only_device});
+        isolate(parent, ends[1]);
+        *worker = (struct worker){0, PIPE_DESCRIPTOR, mailbox};
+        return true;
     }
     int reason = errno;
     close(ends[1]);
@@ -158,6 +157,17 @@ bool worker_start(struct worker *worker, const struct job *job, size_t only_devi
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     *worker = (struct worker){pid, ends[0], mailbox};
     return true;
+}
+
+bool worker_start(struct worker *worker, const struct job *job, size_t only_device, const char *scratch)
+{
+    if (!worker_fork(worker))
+        return false;
+    if (worker->pid)
+        return true;
+    if (scratch)
+        setenv("POCL_CACHE_DIR", scratch, true);
+    work(*job, (struct report){.pipe = worker->pipe, .mailbox = worker->mailbox, .only_device = only_device});
 }
 
 bool worker_has_ended(const struct worker *worker, struct error *how)

@@ -13,8 +13,10 @@ struct worker {
     struct mailbox *mailbox;
 };
 
-/* False with errno set when the system has no process, descriptor or memory to spare.
- * scratch is a folder that drivers may write to, or NULL. */
+/* Returns in both processes; in the new one, pid is 0 and the pipe is for writing.
+ * False with errno set when the system has no process, descriptor or memory to spare. */
+bool worker_fork(struct worker *worker);
+/* The same, but the new one runs the job. scratch is a folder that drivers may write to, or NULL. */
 bool worker_start(struct worker *worker, const struct job *job, size_t only_device, const char *scratch);
 /* Whether it has ended, and if so how, in words. It is not reaped, so its id stays its own. */
 bool worker_has_ended(const struct worker *worker, struct error *how);

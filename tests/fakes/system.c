@@ -2,6 +2,7 @@
  *   FAKE_MISSING     libraries that are not installed, with spaces between them
  *   FAKE_ABSENT      a file that is not there
  *   FAKE_EPERM       a part of the paths whose opening is not permitted
+ *   FAKE_DEAD        the start of the paths that block for ever, as on a dead NFS server
  *   FAKE_FORK_LIMIT  how many forks succeed */
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,14 +12,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 static char reason[512];
 
+static void block_if_dead(const char *path)
+{
+    const char *dead = getenv("FAKE_DEAD");
+    while (dead && strncmp(path, dead, strlen(dead)) == 0)
+        pause();
+}
+
 void *dlopen(const char *file, int mode)
 {
     const char *missing = getenv("FAKE_MISSING");
+    if (file)
+        block_if_dead(file);
     if (!file || !missing || !strstr(missing, file))
         return ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(file, mode);
     snprintf(reason, sizeof reason, "%s: cannot open shared object file: %s", file, strerror(ENOENT));
@@ -43,8 +54,21 @@ char *dlerror(void)
     return told;
 }
 
+int stat(const char *path, struct stat *status)
+{
+    block_if_dead(path);
+    return fstatat(AT_FDCWD, path, status, 0);
+}
+
+char *mkdtemp(char *pattern)
+{
+    block_if_dead(pattern);
+    return ((char *(*)(char *))dlsym(RTLD_NEXT, "mkdtemp"))(pattern);
+}
+
 int openat(int folder, const char *path, int flags, ...)
 {
+    block_if_dead(path);
     const char *forbidden = getenv("FAKE_EPERM");
     const char *absent = getenv("FAKE_ABSENT");
     bool is_absent = absent && strcmp(path, absent) == 0;

@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define PATIENCE 60000
 #define PORT "sys/devices/pci0000:00/0000:00:01.0/"
 #define GPU PORT "0000:01:00.0/"
 
@@ -60,13 +61,13 @@ static void make_folders(const char *path)
 
 static void remove_tree(void)
 {
-    scratch_remove(folder);
+    scratch_remove(folder, PATIENCE);
 }
 
 static void make_tree(void)
 {
     setenv("TMPDIR", "/dev/shm", true);
-    folder = scratch_make();
+    folder = scratch_make(PATIENCE);
     atexit(remove_tree);
     root = files_open_folder(AT_FDCWD, folder);
     for (size_t i = 0; i < COUNT(paths); i++) {

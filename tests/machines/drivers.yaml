@@ -316,6 +316,31 @@ icd-named-many-ways:
   env: {OCL_ICD_FILENAMES: "libfake.so.1::libnvidia-opencl.so.1"}
   expect: {<<: *whole, sources.opencl.platforms.#: 2}
 
+icd-folder-on-a-dead-server:
+  like: h100
+  env: {FAKE_DEAD: "{folder}/icd"}
+  args: [--strict, --timeout, "4"]
+  expect:
+    gpus.*.seen_by: [[pci, cuda, nvml]]
+    gpus.*.state: [ready]
+    sources.opencl.status: failed
+    sources.opencl.errors.*.kind: [timeout]
+    findings.*.severity: [warning]
+
+icd-library-on-a-dead-server:
+  like: h100
+  icd_files: {one.icd: /dead/libone.so, two.icd: /dead/libtwo.so}
+  env: {FAKE_DEAD: /dead}
+  args: [--strict, --timeout, "4"]
+  expect:
+    gpus.*.seen_by: [[pci, opencl, cuda, nvml]]
+    sources.opencl.errors.*.kind: [timeout, timeout]
+
+tmpdir-on-a-dead-server:
+  like: h100
+  env: {FAKE_DEAD: /dead, TMPDIR: /dead/job}
+  expect: {complete: true, gpus.*.seen_by: [[pci, opencl, cuda, nvml]]}
+
 icd-only-in-filenames:
   like: h100
   env: {OCL_ICD_VENDORS: /nowhere, OCL_ICD_FILENAMES: libnvidia-opencl.so.1}
