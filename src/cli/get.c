@@ -177,7 +177,8 @@ static enum status run_get(const struct options *options)
         for (size_t i = 0; i < query.wanted.count; i++)
             sources |= SOURCE_BIT(query.wanted.entries[i].walker->source);
         query.found = allocate(query.wanted.count, sizeof *query.found);
-        cJSON *document = document_obtain(options, sources);
+        /* Without the PCI list, which wakes nothing, some GPUs would get other ids than in the inventory. */
+        cJSON *document = document_obtain(options, sources | SOURCE_BIT(SOURCE_PCI));
         status = document ? answer_from(options, &query, sources, document) : STATUS_USAGE;
         cJSON_Delete(document);
     }

@@ -39,6 +39,14 @@ uint64_t record_code(const struct record *record)
     return json_count(record->failure, "code");
 }
 
+const cJSON *answer_first_failure(const struct answer *answer)
+{
+    const cJSON *failure = answer->walk.failure;
+    for (size_t i = 0; !failure && i < answer->device_count; i++)
+        failure = answer->devices[i].failure;
+    return failure;
+}
+
 static void record_free(struct record *record)
 {
     cJSON_Delete(record->attributes);

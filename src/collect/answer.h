@@ -41,6 +41,8 @@ void record_fail(struct record *record, enum outcome outcome, cJSON *error);
 bool record_has_failed(const struct record *record);
 /* The code of the record's failure, or 0. */
 uint64_t record_code(const struct record *record);
+/* The failure of the walk, or else of the first device that has one; or NULL. */
+const cJSON *answer_first_failure(const struct answer *answer);
 /* Frees what the answer holds, its job's strings included. */
 void answer_free(struct answer *answer);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "collect/icd.h"
 #include "collect/supervisor.h"
+#include "collect/withheld.h"
 
 #include <stdlib.h>
 
@@ -61,6 +62,7 @@ void collect(const struct collect_options *options, struct collection *collectio
     }
     supervise(collection->answers, collection->count, options->timeout, deadline);
     drop_repeated_libraries(collection);
+    withheld_mark(collection_find(collection, &procfs_walker), collection_find(collection, &nvml_walker));
 }
 
 struct answer *collection_find(const struct collection *collection, const struct walker *walker)

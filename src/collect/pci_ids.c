@@ -47,7 +47,9 @@ bool pci_is_gpu(struct pci_identity identity)
         if (consoles[i].vendor == identity.vendor &&
             (!consoles[i].device || consoles[i].device == identity.device))
             return false;
-    return pci_class_is_candidate(identity.class);
+    /* Kunpeng processors list their compression, cipher and RAID engines as accelerators. */
+    bool is_offload_engine = identity.vendor == 0x19e5 && identity.device >> 4 == 0xa25;
+    return pci_class_is_candidate(identity.class) && !is_offload_engine;
 }
 
 struct pci_ids pci_ids_open(void)

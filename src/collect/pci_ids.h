@@ -20,7 +20,7 @@ struct pci_identity {
 
 /* A display controller or a processing accelerator, whoever made it. */
 bool pci_class_is_candidate(uint64_t class);
-/* The same, but for a BMC's or a hypervisor's VGA. */
+/* The same, but for a BMC's or a hypervisor's VGA and a processor's offload engines. */
 bool pci_is_gpu(struct pci_identity identity);
 
 /* The text of pci.ids; empty where none is installed. */

@@ -38,6 +38,8 @@ static const struct {
     {"ONEAPI_DEVICE_SELECTOR", NULL},
     {"HABANA_VISIBLE_DEVICES", NULL},
     {"CUDA_DEVICE_ORDER", "PCI_BUS_ID"},
+    /* Intel's driver would show each stack of a Max 1550 as a device with the card's address. */
+    {"ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE"},
     /* cuInit would join a job's MPS server, or queue for one of its own until that job ends. */
     {"CUDA_MPS_PIPE_DIRECTORY", "/dev/null/mps"},
     /* Nothing is compiled, so no cache need be made in anyone's home. */

@@ -114,12 +114,21 @@ static bool is_missing_from_cuda(const struct card *card)
     return true;
 }
 
-/* KFD does not take every chip, so only one whose like it has taken is missed. */
+static bool is_only_for_compute(const struct card *card)
+{
+    const cJSON *pci = card_attributes(card, &pci_walker);
+    return text_starts(json_text(pci, "class"), "1200") ||
+           text_contains(json_text(pci, "device_name"), "Instinct");
+}
+
+/* KFD does not take every chip, so it must be one that has no other use, or whose like it has taken. */
 static bool is_missing_from_kfd(const struct card *card)
 {
     const cJSON *own = card_attributes(card, &amdgpu_walker);
     if (!card_answers(card, &amdgpu_walker) || json_get(own, "kfd_nodes"))
         return false;
+    if (is_only_for_compute(card))
+        return true;
     for (size_t i = 0; i < card->node->card_count; i++) {
         const cJSON *other = card_attributes(card->node->cards[i], &amdgpu_walker);
         if (json_get(other, "kfd_nodes") &&
@@ -146,7 +155,7 @@ static bool has_driver_error(struct card *card)
     }
     return card->culprit ||
            (is_missing_from_cuda(card) && observe(card, "NVML lists it, but CUDA does not")) ||
-           (is_missing_from_kfd(card) && observe(card, "KFD lists others of its kind, but not this one"));
+           (is_missing_from_kfd(card) && observe(card, "KFD, amdgpu's compute interface, does not list it"));
 }
 
 void card_judge(struct card *card)

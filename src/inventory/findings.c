@@ -240,12 +240,23 @@ static size_t count_vbios(const struct node *node, const struct card *card)
     return count;
 }
 
-/* The GPUs of one board, such as a K80's two, each have a VBIOS of their own. */
+/* The GPUs of one board, such as a K80's two, may each have a VBIOS of their own. In a guest NVML does not
+ * flag such a board, and only the serial tells. */
+static bool may_have_own_vbios(const struct card *card)
+{
+    const struct node *node = card->node;
+    for (size_t i = 0; i < node->card_count && json_get(card->gpu, "serial"); i++)
+        if (agree(card, node->cards[i], "serial") && !agree(card, node->cards[i], "vbios_version") &&
+            text_equal(json_text(card->gpu, "settings.virtualization"), "passthrough"))
+            return true;
+    return json_is_true(card_attributes(card, &nvml_walker), "multi_gpu_board");
+}
+
 static char *check_vbios(const struct card *card)
 {
     const struct node *node = card->node;
     const char *own = json_text(card->gpu, "vbios_version");
-    if (!own || json_is_true(card_attributes(card, &nvml_walker), "multi_gpu_board"))
+    if (!own || may_have_own_vbios(card))
         return NULL;
     for (size_t i = 0; i < node->card_count; i++) {
         const struct card *other = node->cards[i];
@@ -321,7 +332,7 @@ static char *check_unplaced(const struct view *view)
 
 static char *check_source(const struct node *node, const struct answer *answer)
 {
-    const cJSON *failure = sources_first_failure(answer);
+    const cJSON *failure = answer_first_failure(answer);
     if (!failure || sources_is_moot(node, answer))
         return NULL;
     char *cause = tell_failure(answer, failure);
@@ -336,6 +347,13 @@ static char *check_source(const struct node *node, const struct answer *answer)
     return message;
 }
 
+/* The processor's own GPU, often left without a driver on purpose, must not drain a node. */
+static bool is_dispensable(const cJSON *gpus, const struct card *card)
+{
+    return !document_counts_gpu(gpus, card->gpu) ||
+           (card->state == STATE_NO_DRIVER && text_equal(json_text(card->gpu, "kind"), "integrated"));
+}
+
 cJSON *findings_make(const struct node *node, const cJSON *gpus, int64_t expected_gpus)
 {
     cJSON *findings = cJSON_CreateArray();
@@ -345,8 +363,7 @@ cJSON *findings_make(const struct node *node, const cJSON *gpus, int64_t expecte
     for (size_t i = 0; i < COUNT(checks); i++) {
         for (size_t j = 0; j < node->card_count; j++) {
             const struct card *card = node->cards[j];
-            /* The processor's own GPU, often left without a driver on purpose, must not drain a node. */
-            const char *severity = document_counts_gpu(gpus, card->gpu) ? checks[i].severity : WARNING;
+            const char *severity = is_dispensable(gpus, card) ? WARNING : checks[i].severity;
             add(findings, checks[i].code, severity, card->id, checks[i].check(card));
         }
     }

@@ -55,8 +55,11 @@ static void add_facts(struct buffer *facts, const char *heading, const cJSON *ob
                       const char *const *paths)
 {
     buffer_format(facts, "%s\n", heading);
+    /* A card's name changes with pci.ids, and with whether the user may open the driver that knows it. */
+    bool has_ids = json_get(object, "pci.device_id");
     for (; *paths; paths++)
-        add_fact(facts, *paths, json_get(object, *paths));
+        if (!has_ids || !text_has_word("vendor model", *paths))
+            add_fact(facts, *paths, json_get(object, *paths));
 }
 
 static int compare_strings(const cJSON *a, const cJSON *b)

@@ -75,7 +75,7 @@ static bool is_complete(const struct node *node)
     const struct collection *collection = node->collection;
     for (const struct answer *answer = collection->answers; answer < collection->answers + collection->count;
          answer++)
-        if (sources_first_failure(answer) && !sources_is_moot(node, answer))
+        if (answer_first_failure(answer) && !sources_is_moot(node, answer))
             return false;
     return collection->options->sources == ALL_SOURCES && !collection->options->device_types;
 }

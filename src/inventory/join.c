@@ -231,7 +231,7 @@ static size_t count_rivals(const struct node *node, const struct view *view)
 static void place_by_elimination(struct node *node, struct view *view)
 {
     struct card *card = NULL;
-    if (attach_to_only(node, view, has_it_as_partition))
+    if (attach_to_only(node, view, has_it_as_partition) || search(node, view, has_it_as_partition, &card))
         return;
     size_t candidates = search(node, view, can_be_meant, &card);
     if (candidates == 0)

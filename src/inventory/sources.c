@@ -21,14 +21,6 @@ bool sources_is_moot(const struct node *node, const struct answer *answer)
     return found_no_driver && node->has_pci_list;
 }
 
-const cJSON *sources_first_failure(const struct answer *answer)
-{
-    const cJSON *failure = answer->walk.failure;
-    for (size_t i = 0; !failure && i < answer->device_count; i++)
-        failure = answer->devices[i].failure;
-    return failure;
-}
-
 static bool has_answered(const struct answer *answer)
 {
     for (size_t i = 0; i < answer->device_count; i++)
@@ -48,7 +40,7 @@ static const char *status_of(const struct node *node, enum source source)
             continue;
         /* /proc fills gaps, but is no stand-in for the library. */
         some_answered |= has_answered(answer) && answer->job.walker != &procfs_walker;
-        some_failed |= sources_first_failure(answer) != NULL;
+        some_failed |= answer_first_failure(answer) != NULL;
     }
     if (!(collection->options->sources & SOURCE_BIT(source)))
         return "skipped";

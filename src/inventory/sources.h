@@ -8,7 +8,5 @@
 cJSON *sources_describe(const struct node *node);
 /* Whether the answer failed for good reason: a library for hardware that this node does not have. */
 bool sources_is_moot(const struct node *node, const struct answer *answer);
-/* The first error that cost the answer a device or all of them, or NULL. */
-const cJSON *sources_first_failure(const struct answer *answer);
 
 #endif

@@ -42,6 +42,16 @@ static bool is_virtual_function(struct pci_identity identity)
     return false;
 }
 
+static bool is_on_die(struct pci_identity identity, struct address address)
+{
+    /* AMD's cards have the ids between those of its processors' and chipsets' GPUs. */
+    if (identity.vendor == VENDOR_AMD)
+        return identity.device && (identity.device < 0x2000 || identity.device >= 0x9600);
+    /* Intel's processors keep their GPU at 00:02.0, and their NPU at 00:0b.0. */
+    return identity.vendor == VENDOR_INTEL && !address.domain && !address.bus &&
+           address.device == (identity.class == 0x1200 ? 0x0b : 0x02);
+}
+
 void view_pci(struct view *view)
 {
     const cJSON *attributes = view->record->attributes;
@@ -53,12 +63,8 @@ void view_pci(struct view *view)
     view->parent = json_text(attributes, "physical_function");
     view_map(view, attributes, mappings, COUNT(mappings));
 
-    /* Intel's processors keep their GPU at 00:02.0, and their NPU at 00:0b.0. */
-    struct address address = view->addresses[0];
-    bool is_on_die = identity.vendor == VENDOR_INTEL && !address.domain && !address.bus &&
-                     address.device == (identity.class == 0x1200 ? 0x0b : 0x02);
     if (view->parent || is_virtual_function(identity))
         json_set(view->facts, "kind", json_string("virtual"));
-    else if (is_on_die)
+    else if (is_on_die(identity, view->addresses[0]))
         json_set(view->facts, "kind", json_string("integrated"));
 }

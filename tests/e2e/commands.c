@@ -167,6 +167,14 @@ Test(commands, get_takes_any_spelling_and_starts_only_the_owner)
     cr_expect_str_eq(shell("h100/gpuinv get vbios_version | grep -c 96.00").out, "1\n");
 }
 
+Test(commands, get_names_gpus_as_the_inventory_does)
+{
+    shell_build("mi300x");
+    cJSON *answer = parse_output(shell("mi300x/gpuinv get cl_device_name --json"));
+    cr_expect_str_eq(json_text(json_get(answer, "results")->child, "gpu_id"), "0000:05:00.0");
+    cJSON_Delete(answer);
+}
+
 Test(commands, get_says_why_it_has_no_answer)
 {
     expect_one_line(shell("$GPUINV get max_thread_per_blok"), 1,

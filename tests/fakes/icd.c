@@ -57,6 +57,9 @@ static int32_t get_devices(const struct object *object, uint64_t wanted, uint32_
     uint32_t total = 0;
     uint32_t found = 0;
     int32_t code = replay_copy(replay("clGetDeviceIDs", 0, 0, 0), &total, sizeof total);
+    /* Intel's driver then lists each of a card's two stacks by itself. */
+    const char *hierarchy = getenv("ZE_FLAT_DEVICE_HIERARCHY");
+    bool is_flat = hierarchy && strcmp(hierarchy, "COMPOSITE") != 0;
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     for (uint32_t i = 0; i < total && !(visible && !*visible); i++) {
         uint64_t type = 0;
@@ -64,9 +67,9 @@ static int32_t get_devices(const struct object *object, uint64_t wanted, uint32_
         bool is_hidden = type == TYPE_CUSTOM && wanted != TYPE_CUSTOM;
         if (is_hidden || !((type | (i ? 0 : TYPE_DEFAULT)) & wanted))
             continue;
-        if (out && found < room)
-            out[found] = &devices[i];
-        found++;
+        for (int stack = 0; stack <= is_flat; stack++, found++)
+            if (out && found < room)
+                out[found] = &devices[i];
     }
     if (count)
         *count = found;

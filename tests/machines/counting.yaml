@@ -316,3 +316,28 @@ mi300x-cpx-by-opencl-alone:
   like: mi300x-cpx
   args: [--source, opencl]
   expect: {summary.gpu_count: 8, gpus.7.id: opencl-7}
+
+kunpeng-offload-engines:
+  like: h100
+  devices:
+    "0000:75:00.0": {pci: {vendor: "0x19e5", device: "0xa250", class: "0x120000"}}
+    "0000:76:00.0": {pci: {vendor: "0x19e5", device: "0xd802", class: "0x120000", driver: devdrv_device_driver}}
+  expect: {gpus.*.id: ["0000:00:06.0", "0000:76:00.0"], findings: []}
+
+intel-stacks-in-a-job:
+  about: Whatever hierarchy the job has chosen, the driver is asked for whole cards.
+  like: cpu-only
+  env: {ZE_FLAT_DEVICE_HIERARCHY: FLAT}
+  devices:
+    "0000:18:00.0":
+      pci: {vendor: "0x8086", device: "0x0bd5", class: "0x038000", driver: i915}
+      opencl: {igdrcl: {CL_DEVICE_TYPE: 4, CL_DEVICE_VENDOR_ID: 0x8086, CL_DEVICE_NAME: Max 1550}}
+  expect: {sources.opencl.platforms.0.devices.*.gpu_id: ["0000:18:00.0"]}
+
+partitions-in-several-domains-by-opencl-alone:
+  about: AMD's query has no domain, so a partition could be of either card. It is not one more GPU.
+  like: cpu-only
+  each: {card: mi300x, pci: {current_compute_partition: CPX}, kfd: {partitions: 6}}
+  gpus: {"0000:02:00.0": {}, "0001:02:00.0": {}}
+  args: [--source, opencl]
+  expect: {summary.gpu_count: 2}

@@ -273,6 +273,17 @@ job-sees-some-gpus:
   args: [--strict]
   expect: {gpus.*.state: [unknown, unknown, ready, ready, ready, ready, ready, ready]}
 
+job-sees-no-gpu:
+  about: NVML starts and counts none, which must not pass for a complete answer.
+  like: h100
+  unprivileged: true
+  files: {dev/nvidiactl: "", dev/nvidia0: {do: deny}}
+  devices: {"0000:00:06.0": {nvml: null, cuda: null, opencl: null}}
+  nvml: {}
+  cuda: {cuInit: {error: 100}}
+  args: [--strict]
+  expect: {<<: *shut-out, sources.nvml.errors.*.kind: [denied], sources.nvml.errors.*.gpu_id: ["0000:00:06.0"]}
+
 pci-alone:
   like: h100
   args: [--source, pci, --strict]
@@ -402,7 +413,8 @@ driver-cannot-start-a-gpu:
     "0000:3a:00.0": {<<: *unlisted, procfs: {GPU Excluded: "Yes"}}
   expect:
     gpus.*.state: [lost, unknown, unknown, ready, ready, ready, ready, ready]
-    findings.*.code: [gpu_lost]
+    findings.*.code: [gpu_lost, source_failed]
+    sources.nvml.errors.*.gpu_id: ["0000:2a:00.0"]
     findings.0.message: ~NVML does not list it
 
 cuda-finds-no-device:
@@ -430,8 +442,16 @@ kfd-misses-one:
   like: mi300x
   gpus:
     "0000:27:00.0": {kfd: null, opencl: null}
-    "0000:47:00.0": {kfd: null, opencl: null, pci: {device: "0x6611"}}
+    "0000:47:00.0": {kfd: null, opencl: null, pci: {device: "0x6611", class: "0x030000"}}
   expect: {findings.*.code: [driver_error], findings.0.gpu_id: "0000:27:00.0"}
+
+kfd-misses-all:
+  like: mi300x
+  each: {kfd: null, opencl: null}
+  icds: {amdocl64: {}}
+  args: [--strict]
+  exit: 1
+  expect: {summary.states.driver_error: 8, findings.0.message: ~KFD}
 
 job-has-one-partition:
   like: mi300x-cpx
@@ -487,3 +507,40 @@ reset-required:
   like: h100
   devices: {"0000:00:06.0": {nvml: {PowerManagementLimit: {error: 16}, RemappedRows: [0, 9, 0, 1]}}}
   expect: {findings.*.code: [gpu_lost, row_remap_failed, source_failed], findings.0.message: ~needs a reset}
+
+unbound-radeon-in-the-processor:
+  about: Only its PCI id tells that it is integrated.
+  like: h100
+  devices: {"0000:0e:00.0": {pci: {vendor: "0x1002", device: "0x164e", class: "0x030000"}}}
+  args: [--strict, --expect-gpus, "1"]
+  expect: {gpus.*.kind: [discrete, integrated], findings.*.code: [no_driver], findings.*.severity: [warning]}
+
+unbound-integrated-gpu-alone:
+  like: cpu-only
+  devices: {"0000:00:02.0": {pci: {vendor: "0x8086", device: "0x4c9a", class: "0x038000"}}}
+  args: [--strict]
+  expect: {findings.*.code: [no_driver], findings.*.severity: [warning]}
+
+two-gpu-board-in-a-guest:
+  like: cpu-only
+  each: {card: h100, serial: "0320000000001", nvml: {Name: Tesla K80, MultiGpuBoard: 0, VirtualizationMode: 1}}
+  gpus:
+    "0001:00:00.0": {nvml: {VbiosVersion: 80.21.1F.00.05}}
+    "0002:00:00.0": {nvml: {VbiosVersion: 80.21.1F.00.06}}
+  expect: {findings: []}
+
+radeon-named-by-opencl:
+  like: cpu-only
+  devices:
+    "0000:03:00.0":
+      card: mi300x
+      pci: {product_name: null, device: "0x744c", class: "0x030000"}
+      opencl: {amdocl64: {CL_DEVICE_BOARD_NAME_AMD: Radeon RX 7900 XTX}}
+  expect: {gpus.*.model: [Radeon RX 7900 XTX]}
+
+radeon-for-a-user-outside-the-render-group:
+  like: radeon-named-by-opencl
+  icds: {amdocl64: {}}
+  devices: {"0000:03:00.0": {opencl: null}}
+  same_fingerprint_as: radeon-named-by-opencl
+  expect: {gpus.*.model: ["1002:744c"], gpus.*.state: [ready]}

@@ -125,6 +125,9 @@ Test(diff, another_fingerprint_has_a_named_change_and_the_same_document_has_none
     char *path = format_text("%s/compatibility/1.0.0/hgx-h100.json.gz", getenv("TESTS"));
     cJSON *frozen = read_document(path, READ_BRIEF, &error);
     cr_assert_not_null(frozen, "%s", error.message);
+    char *fingerprint = fingerprint_make(frozen);
+    cr_assert_str_eq(fingerprint, json_text(frozen, "fingerprint"), "an upgrade would change every node");
+    free(fingerprint);
     int differing = 0;
     for (int run = 0; run < 50; run++) {
         cJSON *old = json_copy(frozen);
