@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -40,6 +41,32 @@ static bool names_a_secret(const char *variable)
            has_part(variable, length, "proxy");
 }
 
+/* String functions leave up to 64 bytes of text in each vector register, which the dynamic loader saves on
+ * the stack whenever it binds a symbol. */
+static void clear_vector_registers(void)
+{
+#ifdef __x86_64__
+    enum {
+        SSE_AVX_AVX512 = 0xE6
+    };
+    /* An empty header puts each of these states back to zero; the control word is the one at start-up. */
+    static const _Alignas(64) uint32_t initial[1024] = {[6] = 0x1F80};
+    if (__builtin_cpu_supports("avx"))
+        __asm__ volatile("xrstor %0"
+                         :
+                         : "m"(initial), "a"(SSE_AVX_AVX512), "d"(0)
+                         : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+                           "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+#endif
+}
+
+__attribute__((noinline)) void secret_clear_traces(void)
+{
+    char dead_frames[32768];
+    clear_vector_registers();
+    explicit_bzero(dead_frames, sizeof dead_frames);
+}
+
 void secret_wipe(void)
 {
     for (size_t i = 0; i < marked_count; i++)
@@ -54,4 +81,5 @@ void secret_wipe(void)
     }
     if (kept)
         *kept = NULL;
+    secret_clear_traces();
 }

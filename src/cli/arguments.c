@@ -73,19 +73,31 @@ static bool choose_command(const char *word, struct options *options, struct err
                    : fail(error, "unknown command '%s'; see gpuinv --help", word);
 }
 
+static bool take_word(char *word, const struct flag *last, struct options *options, struct error *error)
+{
+    if (!options->command && choose_command(word, options, error))
+        return true;
+    /* The word may well be the header's value, and so a secret. */
+    if (last && text_equal(last->option->name, "header"))
+        return fail(error, "a stray word follows --header; put the whole header in quotes: 'Name: value'");
+    if (options->command)
+        options->operands[options->operand_count++] = word;
+    return options->command != NULL;
+}
+
 static bool split(char **arguments, struct options *options, struct flag *flags, struct error *error)
 {
     bool only_operands = false;
+    const struct flag *last = NULL;
     for (; *arguments; arguments++) {
         char *argument = *arguments;
         if (!only_operands && strcmp(argument, "--") == 0) {
             only_operands = true;
         } else if (!only_operands && argument[0] == '-' && argument[1]) {
+            last = flags;
             if (!read_flag(&arguments, flags++, error))
                 return false;
-        } else if (options->command) {
-            options->operands[options->operand_count++] = argument;
-        } else if (!choose_command(argument, options, error)) {
+        } else if (!take_word(argument, last, options, error)) {
             return false;
         }
     }
@@ -138,7 +150,7 @@ static bool apply_over_config(const struct flag *flags, struct options *options,
     options->delivery.post.format = options->format ? options->format : format ? format : &json_format;
     if (output && !text_equal(output, options->output))
         diagnose("-o replaces the config file's output, so %s is not written", output);
-    else if (output && !options->format)
+    else if (output && output == options->output && !options->format)
         options->format = format;
     return true;
 }
@@ -164,5 +176,6 @@ bool arguments_read(int count, char **arguments, struct options *options, struct
                  apply(flags, GROUP_GENERAL, options, error) && apply_over_config(flags, options, error) &&
                  check_operands(options, error);
     free(flags);
+    secret_clear_traces();
     return valid;
 }

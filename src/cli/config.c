@@ -14,7 +14,7 @@
 #include <yaml.h>
 
 #define SIZE_LIMIT ((size_t)128 << 10)
-#define NOT_IN_A_FILE (GROUP_GENERAL | GROUP_FROM | GROUP_FLEET)
+#define NOT_IN_A_FILE (GROUP_GENERAL | GROUP_FROM | GROUP_FLEET | GROUP_PUSH)
 
 /* The options that may be given many times, also as a mapping. */
 static const struct repeatable {

@@ -23,6 +23,7 @@ static const char *heading_of(enum option_group group)
     case GROUP_NETBOX:
         return "NetBox";
     case GROUP_SEND:
+    case GROUP_PUSH:
         return "Delivery and NetBox";
     case GROUP_FLEET:
         return "Fleet";

@@ -1,4 +1,5 @@
 /* Plain gpuinv, and gpuinv push: take the inventory, then write and deliver it. */
+#include "base/secret.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/config.h"
@@ -57,13 +58,25 @@ static enum status deliver(const struct options *options, const cJSON *document)
     return plan.data ? status_worst(status, output_write(&(struct options){0}, &plan)) : status;
 }
 
+/* A run that keeps the document somewhere goes on without a credential, and tells of it when it comes to
+ * send. */
+static bool stops_for_credentials(const struct options *options)
+{
+    return options->command != &push_command && !options->delivery.post.state_folder;
+}
+
 static enum status run_inventory(const struct options *options)
 {
     struct error error;
-    if (!check_destinations(options, &error) || !delivery_prepare(&options->delivery, &error)) {
+    if (!check_destinations(options, &error) || !delivery_check(&options->delivery, &error) ||
+        (stops_for_credentials(options) && !delivery_check_files(&options->delivery, &error))) {
         diagnose("%s", error.message);
         return STATUS_USAGE;
     }
+    if (options->only_check)
+        return STATUS_OK;
+    delivery_prepare(&options->delivery);
+    secret_clear_traces();
     cJSON *document = document_obtain(options, ALL_SOURCES);
     if (!document)
         return STATUS_USAGE;
@@ -84,4 +97,4 @@ static enum status run_inventory(const struct options *options)
 const struct command inventory_command = {
     NULL, "[OPTIONS]", 0, 0, GROUPS, "take this node's inventory, then print or deliver it", run_inventory};
 const struct command push_command = {
-    "push", "", 0, 0, GROUPS, "the same, to the config file's destinations", run_inventory};
+    "push", "", 0, 0, GROUPS | GROUP_PUSH, "the same, to the config file's destinations", run_inventory};

@@ -236,11 +236,12 @@ const struct option option_table[] = {
     {"connect-timeout", 0, GROUP_SEND, "SECONDS", "longest wait for one connection (default: 10)", set_duration, IN(delivery.http.connect_timeout)},
     {"delivery-timeout", 0, GROUP_SEND, "SECONDS", "one deadline for all delivery (default: 180)", set_duration, IN(delivery.timeout)},
     {"dry-run", 0, GROUP_SEND, NULL, "print what would be sent or changed, and do neither", set_switch, IN(delivery.dry_run)},
+    {"check", 0, GROUP_PUSH, NULL, "with push: only check the config and options, not the files named", set_switch, IN(only_check)},
 
     {"stale", 0, GROUP_FLEET, "TIME", "a node is stale after this long (default: 48h)", set_duration, IN(stale)},
     {"find", 0, GROUP_FLEET, "TEXT", "list the GPUs whose serial or UUID holds TEXT", set_text, IN(find)},
 
-    {"config", 0, GROUP_GENERAL, "FILE", "read this in place of /etc/gpuinv/config.yaml", set_text, IN(config)},
+    {"config", 0, GROUP_GENERAL, "FILE", "read this in place of /etc/gpuinv/config.yaml, when collecting", set_text, IN(config)},
     {"no-config", 0, GROUP_GENERAL, NULL, "read no config file", set_switch, IN(no_config)},
     {"help", 'h', GROUP_GENERAL, NULL, "print this help", set_switch, IN(help)},
     {"version", 'V', GROUP_GENERAL, NULL, "print the version", set_switch, IN(version)},

@@ -18,6 +18,7 @@ enum option_group {
     GROUP_POST = 1 << 6,
     GROUP_NETBOX = 1 << 7,
     GROUP_SEND = 1 << 8, /* what --post and --netbox share */
+    GROUP_PUSH = 1 << 9,
 };
 
 struct command;
@@ -32,6 +33,7 @@ struct options {
     bool version;
     const char *config;
     bool no_config;
+    bool only_check;
     struct names config_values;
 
     const struct format *format; /* NULL when none was named */

@@ -9,18 +9,26 @@ bool delivery_is_wanted(const struct delivery_options *options)
     return options->post.url || options->netbox.url;
 }
 
-bool delivery_prepare(const struct delivery_options *options, struct error *error)
+bool delivery_check(const struct delivery_options *options, struct error *error)
 {
-    if (delivery_is_wanted(options) && !http_check_files(&options->http, error))
-        return false;
-    if (options->post.url && !endpoint_check(&options->post, &options->http, error))
-        return false;
-    if (options->netbox.url && !netbox_check(&options->netbox, &options->http, error))
-        return false;
+    if (delivery_is_wanted(options) && options->http.key && !options->http.cert)
+        return fail(error, "--key needs --cert");
+    return (!options->post.url || endpoint_check(&options->post, &options->http, error)) &&
+           (!options->netbox.url || netbox_check(&options->netbox, &options->http, error));
+}
+
+bool delivery_check_files(const struct delivery_options *options, struct error *error)
+{
+    return (!delivery_is_wanted(options) || http_check_files(&options->http, error)) &&
+           (!options->post.url || endpoint_check_files(&options->post, error)) &&
+           (!options->netbox.url || netbox_check_files(&options->netbox, error));
+}
+
+void delivery_prepare(const struct delivery_options *options)
+{
     /* Also with no endpoint: -o may name a file in it. */
     if (options->post.state_folder && !options->dry_run)
         queue_make_state_folder(options->post.state_folder);
-    return true;
 }
 
 enum status delivery_run(const struct delivery_options *options, const cJSON *document, struct buffer *plan)

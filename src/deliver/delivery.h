@@ -14,9 +14,11 @@ struct delivery_options {
 };
 
 bool delivery_is_wanted(const struct delivery_options *options);
-/* For before the collection: finds bad usage without reading or copying a secret, and makes the state folder.
- */
-bool delivery_prepare(const struct delivery_options *options, struct error *error);
+/* For before the collection, so none reads or copies a secret. The first finds bad usage, the second a
+ * credential's file that is missing, and the third makes the state folder. */
+bool delivery_check(const struct delivery_options *options, struct error *error);
+bool delivery_check_files(const struct delivery_options *options, struct error *error);
+void delivery_prepare(const struct delivery_options *options);
 /* For after it. Diagnoses its failures; one destination's does not stop the other. A dry run adds to the
  * plan. */
 enum status delivery_run(const struct delivery_options *options, const cJSON *document, struct buffer *plan);

@@ -33,13 +33,16 @@ bool endpoint_check(const struct post_options *options, const struct http_option
         return fail(error, "--envelope wraps JSON, not %s", options->format->name);
     if (options->if_changed && !options->state_folder)
         return fail(error, "--if-changed needs --state-dir, to remember what was sent");
+    return file_in(options->url) || check_privacy(options, http, options->url, error);
+}
+
+bool endpoint_check_files(const struct post_options *options, struct error *error)
+{
     for (size_t i = 0; i < options->header_count; i++)
         if (!credential_check("--header", file_in(options->headers[i]), error))
             return false;
-    if (!credential_check("--token-file", options->token_file, error))
-        return false;
-    return file_in(options->url) ? credential_check("--post", file_in(options->url), error)
-                                 : check_privacy(options, http, options->url, error);
+    return credential_check("--token-file", options->token_file, error) &&
+           credential_check("--post", file_in(options->url), error);
 }
 
 static void add_header(struct endpoint *endpoint, char *line, bool is_secret)
@@ -90,6 +93,15 @@ static bool add_token(struct endpoint *endpoint, struct error *error)
     return true;
 }
 
+/* A server may repeat it with its query or without. */
+static void hide_path(struct http *http, const char *url)
+{
+    char *path = url_path(url);
+    http_hide(http, strchrnul(strstr(url, "://") + 3, '/'));
+    http_hide(http, path);
+    free(path);
+}
+
 static bool set_url(struct endpoint *endpoint, const cJSON *document, struct error *error)
 {
     const struct post_options *options = endpoint->options;
@@ -103,12 +115,15 @@ static bool set_url(struct endpoint *endpoint, const cJSON *document, struct err
         endpoint->url = url_fill(pattern, document, error);
     bool valid = endpoint->url && check_privacy(options, http->options, pattern, error);
     if (valid) {
+        char *identity = url_identity(pattern);
+        endpoint->identity = url_fill(identity, document, error);
+        free(identity);
         /* A URL is kept in a file because some part of it, maybe its path, is a secret. */
         endpoint->shown = url_shown(endpoint->url, !file);
         http->has_credentials = url_has_secret(pattern);
         url_list_secrets(pattern, http->secrets);
         if (file)
-            http_hide(http, strchrnul(strstr(endpoint->url, "://") + 3, '/'));
+            hide_path(http, endpoint->url);
     }
     free(pattern);
     return valid;
@@ -127,6 +142,7 @@ void endpoint_close(struct endpoint *endpoint)
 {
     free(endpoint->url);
     free(endpoint->shown);
+    free(endpoint->identity);
     names_free(&endpoint->headers);
 }
 

@@ -24,7 +24,8 @@ struct endpoint {
     const struct post_options *options;
     struct http *http;
     char *url;
-    char *shown; /* the URL for messages */
+    char *shown;    /* the URL for messages */
+    char *identity; /* the URL as it names a queue; NULL until it is known to be valid */
     struct names headers;
 };
 
@@ -34,8 +35,10 @@ enum endpoint_result {
     ENDPOINT_FAILED,   /* it may, some other time */
 };
 
-/* All that can be checked without reading a secret. Safe before workers are forked. */
+/* Whether the options go together, and whether their files are there. These two read no secret, so they are
+ * safe before workers are forked. */
 bool endpoint_check(const struct post_options *options, const struct http_options *http, struct error *error);
+bool endpoint_check_files(const struct post_options *options, struct error *error);
 /* Reads the secrets, and fills in the URL from the document. Close it also after a failure. */
 bool endpoint_open(struct endpoint *endpoint, const struct post_options *options, struct http *http,
                    const cJSON *document, struct error *error);

@@ -54,8 +54,6 @@ struct transfer {
 
 bool http_check_files(const struct http_options *options, struct error *error)
 {
-    if (options->key && !options->cert)
-        return fail(error, "--key needs --cert");
     return credential_check("--cacert", options->cacert, error) &&
            credential_check("--cert", options->cert, error) && credential_check("--key", options->key, error);
 }

@@ -20,7 +20,8 @@ struct sync {
     const cJSON *document;
     cJSON *cards;
     cJSON *device;
-    cJSON *types; /* netbox_find_type's cache */
+    bool is_doubtful; /* whether the device is this node */
+    cJSON *types;     /* netbox_find_type's cache */
     struct error *error;
 };
 
@@ -47,9 +48,17 @@ bool netbox_check(const struct netbox_options *options, const struct http_option
 {
     if (!options->token_file)
         return fail(error, "--netbox needs --netbox-token-file");
-    if (!http_check_privacy(http, options->url, error))
-        return fail(error, "--netbox: %s", error->message);
+    return http_check_privacy(http, options->url, error) || fail(error, "--netbox: %s", error->message);
+}
+
+bool netbox_check_files(const struct netbox_options *options, struct error *error)
+{
     return credential_check("--netbox-token-file", options->token_file, error);
+}
+
+static const char *name_of(const cJSON *object)
+{
+    return json_text(object, "name") ? json_text(object, "name") : "(no name)";
 }
 
 static bool read_state(struct sync *sync, struct round *round)
@@ -62,6 +71,12 @@ static bool read_state(struct sync *sync, struct round *round)
     if (!round->modules)
         return false;
     round->places = netbox_match(sync->document, sync->cards, round->bays, round->modules);
+    if (sync->is_doubtful && netbox_places_are_foreign(&round->places))
+        return fail(sync->error,
+                    "the device '%s' has this host's short name, but another serial and other cards; correct "
+                    "its serial, "
+                    "or name the right device with --netbox-device",
+                    name_of(sync->device));
     /* Every module shows every custom field, and seeing one needs no further permission. */
     round->sample = round->modules->child || !sync->cards->child
                         ? json_copy(round->modules)
@@ -98,11 +113,6 @@ static bool plan_module(struct sync *sync, struct round *round, const struct net
                      subject.data);
     buffer_free(&subject);
     return true;
-}
-
-static const char *name_of(const cJSON *object)
-{
-    return json_text(object, "name") ? json_text(object, "name") : "(no name)";
 }
 
 static bool plan_place(struct sync *sync, struct round *round, const struct netbox_place *place)
@@ -189,9 +199,11 @@ static bool run_rounds(struct sync *sync)
 static bool run(struct sync *sync, const char *device_name)
 {
     struct buffer *plan = sync->api.plan;
-    sync->device = netbox_find_device(&sync->api, device_name, json_get(sync->document, "host"), sync->error);
+    const cJSON *host = json_get(sync->document, "host");
+    sync->device = netbox_find_device(&sync->api, device_name, host, sync->error);
     if (!sync->device)
         return false;
+    sync->is_doubtful = !device_name && netbox_device_is_doubtful(sync->device, host);
     if (!plan)
         return run_rounds(sync);
     char *name = text_printable(name_of(sync->device));
@@ -207,7 +219,10 @@ enum status netbox_sync(const struct netbox_options *options, struct http *http,
                         struct buffer *plan)
 {
     struct error error;
-    char *token = credential_read_word("--netbox-token-file", options->token_file, http->deadline, &error);
+    char *token =
+        http_check_files(http->options, &error)
+            ? credential_read_word("--netbox-token-file", options->token_file, http->deadline, &error)
+            : NULL;
     if (!token) {
         diagnose("%s", error.message);
         return STATUS_USAGE;

@@ -12,9 +12,10 @@ struct netbox_options {
     const char *device;
 };
 
-/* These two read and copy no secret. */
+/* These three read and copy no secret. */
 bool netbox_check_url(const char *url, struct error *error);
 bool netbox_check(const struct netbox_options *options, const struct http_options *http, struct error *error);
+bool netbox_check_files(const struct netbox_options *options, struct error *error);
 /* Diagnoses its failures. Given a plan, it only reads, and describes each write there. */
 enum status netbox_sync(const struct netbox_options *options, struct http *http, const cJSON *document,
                         struct buffer *plan);

@@ -197,13 +197,24 @@ static bool may_be_a_race(const struct http_reply *reply)
            (reply->status == 500 && text_contains(reply->body.data, "IntegrityError"));
 }
 
-static void note_failure(struct netbox_api *api, const char *name, const struct error *error)
+/* A gateway that gives up, or a connection that breaks, does not stop NetBox's work. */
+static bool may_still_be_under_way(const struct http_reply *reply)
+{
+    return reply->status == 0 || reply->status == 502 || reply->status == 504;
+}
+
+static void note_failure(struct netbox_api *api, const char *name, bool could_double,
+                         const struct error *error)
 {
     if (may_be_a_race(&api->reply)) {
         api->after_failure = NETBOX_READ_AGAIN;
         json_set(api->settled, name, json_string(error->message));
         return;
     }
+    if (could_double && may_still_be_under_way(&api->reply))
+        json_set(api->settled, name,
+                 json_take_string(format_text("%s; NetBox may yet add them, so the next run finishes this",
+                                              error->message)));
     api->after_failure = NETBOX_BACK_OFF;
     api->tries = text_equal(api->unsettled, name) ? api->tries + 1 : 1;
     api->write_count -= api->tries > 1;
@@ -234,7 +245,8 @@ static bool send_rows(struct netbox_api *api, const struct netbox_kind *kind,
                                               (int)strcspn(batch->plan.data, "\n"), batch->plan.data)));
     } else {
         explain(api, kind, is_change ? "change" : "add", error);
-        note_failure(api, name, error);
+        /* NetBox refuses a second of everything else. */
+        note_failure(api, name, kind == &netbox_bays && !is_change, error);
     }
     free(url);
     free(name);

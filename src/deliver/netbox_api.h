@@ -20,8 +20,8 @@ struct netbox_api {
     struct buffer *plan; /* for a dry run, else NULL */
     size_t write_count;  /* without the retries */
 
-    cJSON *settled;  /* the writes that were answered, each with what to say should it be asked for again */
-    char *unsettled; /* the last one that was not */
+    cJSON *settled;  /* the writes not to be sent again, each with what to say should it be asked for again */
+    char *unsettled; /* the last one that was not answered */
     int64_t tries;   /* of that one */
     struct http_reply reply;
     enum {

@@ -14,13 +14,17 @@ struct search {
     int count; /* of the last try */
 };
 
+static bool has_text(const cJSON *device, const char *key, const char *text)
+{
+    return text && json_text(device, key) && strcasecmp(json_text(device, key), text) == 0;
+}
+
 static const cJSON *only_one_with_serial(const cJSON *devices, const char *serial)
 {
     const cJSON *found = NULL;
     const cJSON *device;
     cJSON_ArrayForEach (device, devices) {
-        const char *own = json_text(device, "serial");
-        if (!serial || !own || strcasecmp(own, serial) != 0)
+        if (!has_text(device, "serial", serial))
             continue;
         if (found)
             return NULL;
@@ -74,4 +78,12 @@ cJSON *netbox_find_device(struct netbox_api *api, const char *name, const cJSON 
                               : "add the device in NetBox, or name it with --netbox-device");
     buffer_free(&search.tried);
     return search.device;
+}
+
+bool netbox_device_is_doubtful(const cJSON *device, const cJSON *host)
+{
+    const char *serial = json_text(host, "serial");
+    const char *name = json_text(host, "hostname");
+    return !text_is_placeholder(serial) && !text_is_placeholder(json_text(device, "serial")) &&
+           !has_text(device, "serial", serial) && !has_text(device, "name", name);
 }

@@ -8,5 +8,7 @@
  * with its short name. The serial also decides between devices of one name. At most three lists are read.
  * NULL when there is none or more than one; else the caller owns it. */
 cJSON *netbox_find_device(struct netbox_api *api, const char *name, const cJSON *host, struct error *error);
+/* Whether it has only the host's short name, and another serial: it may be a namesake in another domain. */
+bool netbox_device_is_doubtful(const cJSON *device, const cJSON *host);
 
 #endif

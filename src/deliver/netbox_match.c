@@ -42,11 +42,26 @@ RULE(is_its_slot)
     return netbox_cards_agree(card, place->known, "slot");
 }
 
-RULE(is_its_address)
+RULE(is_its_slot_if_any)
+{
+    return !json_get(card, "slot") || is_its_slot(match, card, place);
+}
+
+RULE(has_its_address)
 {
     (void)match;
-    return netbox_cards_agree(card, place->known, "address") &&
-           !netbox_cards_differ(card, place->known, "slot");
+    return netbox_cards_agree(card, place->known, "address");
+}
+
+RULE(is_its_address)
+{
+    return has_its_address(match, card, place) && !netbox_cards_differ(card, place->known, "slot");
+}
+
+/* Such a card has not moved, whatever firmware now calls its slot. */
+RULE(has_its_address_and_card)
+{
+    return has_its_address(match, card, place) && holds_this_card(match, card, place);
 }
 
 /* A board with several GPUs has several bays for one slot. */
@@ -96,14 +111,15 @@ static bool is_awaited(const struct netbox_place *place)
            !text_equal(json_text(place->known, "status"), "offline");
 }
 
-static bool has_unknown_address(const struct match *match)
+/* Whether some card that is still to be placed fits no free bay. */
+static bool has_stranger(const struct match *match, rule fits)
 {
     const cJSON *card;
     cJSON_ArrayForEach (card, match->cards) {
         bool is_known = is_placed(match, card);
         for (size_t i = 0; i < match->places.count; i++)
-            is_known = is_known ||
-                       (!match->places.items[i].card && is_its_address(match, card, &match->places.items[i]));
+            is_known =
+                is_known || (!match->places.items[i].card && fits(match, card, &match->places.items[i]));
         if (!is_known)
             return true;
     }
@@ -134,7 +150,7 @@ static bool pair_in_order(struct match *match, bool for_real)
 
 static void follow_renumbering(struct match *match, bool has_whole_bus)
 {
-    if (has_whole_bus && has_unknown_address(match) && pair_in_order(match, false))
+    if (has_whole_bus && has_stranger(match, is_its_address) && pair_in_order(match, false))
         pair_in_order(match, true);
 }
 
@@ -143,8 +159,12 @@ static void pair(struct match *match, bool has_whole_bus)
 {
     apply(match, is_its_slot_and_card);
     apply(match, holds_this_slotless_card);
+    apply(match, has_its_address_and_card);
     follow_renumbering(match, has_whole_bus);
     apply(match, is_its_slot_and_address);
+    /* New slots at old addresses: it is the slots that were renumbered. */
+    if (has_stranger(match, is_its_slot_if_any) && !has_stranger(match, has_its_address))
+        apply(match, has_its_address);
     apply(match, is_its_slot);
     apply(match, holds_this_card);
     apply(match, has_its_name);
@@ -228,6 +248,17 @@ struct netbox_places netbox_match(const cJSON *document, const cJSON *cards, con
                 (struct netbox_place){.known = cJSON_CreateObject(), .card = item, .is_ours = true};
     }
     return *places;
+}
+
+bool netbox_places_are_foreign(const struct netbox_places *places)
+{
+    bool has_cards = false;
+    for (const struct netbox_place *place = places->items; place < places->items + places->count; place++) {
+        if (place->module && place->card && netbox_cards_compare(place->card, place->known) != NETBOX_OTHER)
+            return false;
+        has_cards |= place->is_ours && place->module;
+    }
+    return has_cards;
 }
 
 void netbox_places_free(struct netbox_places *places)

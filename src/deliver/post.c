@@ -3,7 +3,6 @@
 
 #include "deliver/chance.h"
 #include "deliver/queue.h"
-#include "deliver/url.h"
 
 #include <stdlib.h>
 
@@ -91,20 +90,34 @@ static bool send_through_queue(struct post *post)
     return !post->has_rejected;
 }
 
-static bool send_with_state(struct post *post)
+static bool open_queue(struct post *post, struct error *error)
 {
     const struct endpoint *endpoint = &post->endpoint;
+    return queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity, endpoint->shown,
+                      endpoint->http->deadline, error);
+}
+
+/* A credential that cannot be read must cost no more than one that has expired. */
+static enum status keep_for_later(struct post *post, const struct error *reason)
+{
     struct error error;
-    char *identity = url_identity(endpoint->url);
-    bool is_open = queue_open(&post->queue, endpoint->options->state_folder, identity, endpoint->shown,
-                              endpoint->http->deadline, &error);
+    bool is_queued = open_queue(post, &error) && queue_add(&post->queue, post->document, post->key, &error);
+    diagnose("%s; the document %s%s", reason->message,
+             is_queued ? "is queued for the next run" : "cannot be queued: ", is_queued ? "" : error.message);
+    queue_close(&post->queue);
+    return STATUS_OUTPUT;
+}
+
+static bool send_with_state(struct post *post)
+{
+    struct error error;
+    bool is_open = open_queue(post, &error);
     if (!is_open) {
         diagnose("%s; the document is sent now or never", error.message);
         queue_note_delivered(&post->queue, NULL);
     }
     bool sent = is_open ? send_through_queue(post) : send_directly(post);
     queue_close(&post->queue);
-    free(identity);
     return sent;
 }
 
@@ -114,7 +127,11 @@ enum status post_deliver(const struct post_options *options, struct http *http, 
     struct post post = {.document = document, .key = chance_uuid()};
     struct error error;
     enum status status = STATUS_OK;
-    if (!endpoint_open(&post.endpoint, options, http, document, &error)) {
+    bool is_ready = endpoint_open(&post.endpoint, options, http, document, &error) &&
+                    http_check_files(http->options, &error);
+    if (!is_ready && post.endpoint.identity && options->state_folder && !plan) {
+        status = keep_for_later(&post, &error);
+    } else if (!is_ready) {
         diagnose("%s", error.message);
         status = STATUS_USAGE;
     } else if (plan) {

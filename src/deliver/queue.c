@@ -140,6 +140,23 @@ static bool make_private(const char *path)
     return mkdir(path, 0700) == 0 || errno == EEXIST;
 }
 
+/* After a URL is corrected, nothing else would ever mention what was queued for the old one. */
+static void tell_of_other_queues(const char *parent)
+{
+    struct names queues;
+    size_t count = 0;
+    files_list(AT_FDCWD, parent, &queues);
+    for (size_t i = 0; i < queues.count; i++) {
+        struct queue other = {.folder = format_text("%s/%s", parent, queues.items[i])};
+        count += queue_length(&other);
+        free(other.folder);
+    }
+    if (count)
+        diagnose("this destination is new, and gets none of the documents that wait for others in %s: %zu",
+                 parent, count);
+    names_free(&queues);
+}
+
 bool queue_open(struct queue *queue, const char *state_folder, const char *identity, const char *label,
                 int64_t deadline, struct error *error)
 {
@@ -148,6 +165,8 @@ bool queue_open(struct queue *queue, const char *state_folder, const char *ident
     *queue = (struct queue){format_text("%s/%.16s", parent, hash), -1, deadline};
     char *lock = format_text("%s/destination", queue->folder);
     queue_make_state_folder(state_folder);
+    if (access(queue->folder, F_OK) != 0)
+        tell_of_other_queues(parent);
     if (make_private(parent) && make_private(queue->folder))
         queue->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     struct stat status;
@@ -240,6 +259,14 @@ static void remove_superseded(const struct names *paths, const cJSON *document)
     }
 }
 
+static void keep_within_limit(const struct queue *queue, const char *pattern, const char *what)
+{
+    size_t dropped = keep_newest(queue, pattern, QUEUE_LIMIT);
+    if (dropped)
+        diagnose("the %s in %s is full at %d documents; dropped the oldest %zu", what, queue->folder,
+                 QUEUE_LIMIT, dropped);
+}
+
 bool queue_add(const struct queue *queue, const cJSON *document, const char *key, struct error *error)
 {
     if (!wait_for_lock(queue, LOCK_ADD, error))
@@ -250,10 +277,7 @@ bool queue_add(const struct queue *queue, const cJSON *document, const char *key
     bool added = write_json(path, document, error);
     if (added) {
         remove_superseded(&before, document);
-        size_t dropped = keep_newest(queue, ENTRY QUEUED, QUEUE_LIMIT);
-        if (dropped)
-            diagnose("the queue in %s is full at %d documents; dropped the oldest %zu", queue->folder,
-                     QUEUE_LIMIT, dropped);
+        keep_within_limit(queue, ENTRY QUEUED, "queue");
     }
     free(path);
     names_free(&before);
@@ -317,10 +341,16 @@ bool queue_remove(const struct queue_entry *entry, struct error *error)
 bool queue_set_aside(const struct queue *queue, struct queue_entry *entry, struct error *error)
 {
     char *path = format_text("%.*s" REJECTED, (int)(strlen(entry->path) - strlen(QUEUED)), entry->path);
-    bool moved = rename(entry->path, path) == 0 || errno == ENOENT ||
-                 fail(error, "cannot set %s aside: %s", entry->path, strerror(errno));
+    struct names before;
+    list(queue, ENTRY REJECTED, &before);
+    bool moved = rename(entry->path, path) == 0;
+    if (moved)
+        remove_superseded(&before, entry->document);
+    else
+        moved = errno == ENOENT || fail(error, "cannot set %s aside: %s", entry->path, strerror(errno));
+    names_free(&before);
     free(entry->path);
     entry->path = path;
-    keep_newest(queue, ENTRY REJECTED, QUEUE_REJECTED_LIMIT);
+    keep_within_limit(queue, ENTRY REJECTED, "list of rejected documents");
     return moved;
 }

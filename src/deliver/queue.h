@@ -7,8 +7,8 @@
 
 #include "base/json.h"
 
+/* Of the documents that wait, and again of those that are set aside. */
 #define QUEUE_LIMIT 100
-#define QUEUE_REJECTED_LIMIT 10
 
 struct queue {
     char *folder;
@@ -24,8 +24,8 @@ struct queue_entry {
 
 /* Makes a state folder and those above it. Opening a queue does it too, and tells of a failure. */
 void queue_make_state_folder(const char *state_folder);
-/* identity tells destinations apart, and is stored only as a hash; label is stored for people.
- * Close the queue also after a failure. */
+/* identity tells destinations apart, and is stored only as a hash; label is stored for people. A new queue
+ * tells of documents that wait in others. Close the queue also after a failure. */
 bool queue_open(struct queue *queue, const char *state_folder, const char *identity, const char *label,
                 int64_t deadline, struct error *error);
 void queue_close(struct queue *queue);
@@ -48,7 +48,8 @@ void queue_entry_free(struct queue_entry *entry);
 /* Notes what the destination now has. NULL for "not known", which needs no room on the disk and no claim. */
 void queue_note_delivered(const struct queue *queue, const cJSON *document);
 bool queue_remove(const struct queue_entry *entry, struct error *error);
-/* Keeps the file for a person to look at, under a new path. */
+/* Keeps the file for a person to look at, under a new path. Those collapse and are bounded as the queue is.
+ */
 bool queue_set_aside(const struct queue *queue, struct queue_entry *entry, struct error *error);
 
 #endif

@@ -178,16 +178,33 @@ char *url_shown(const char *url, bool with_path)
                        (int)((with_path ? parts.query : parts.path) - parts.host), parts.host);
 }
 
+/* What is left out must not make one destination of two nodes' URLs. */
+static void add_placeholders(struct buffer *out, const char *start, const char *end)
+{
+    for (; start < end; start++)
+        if (find_placeholder(start))
+            buffer_add(out, find_placeholder(start)->name);
+}
+
 char *url_identity(const char *url)
 {
     struct parts parts = split(url);
     struct buffer out = {0};
     buffer_append(&out, url, (size_t)(parts.user - url));
+    add_placeholders(&out, parts.user, parts.host);
     buffer_append(&out, parts.host, (size_t)(parts.query - parts.host));
-    for (const char *at = parts.query; at < parts.fragment; at = next_parameter(at))
-        buffer_append(&out, at,
-                      (size_t)((is_secret_parameter(at) ? parameter_value(at) : next_parameter(at)) - at));
+    for (const char *at = parts.query; at < parts.fragment; at = next_parameter(at)) {
+        const char *end = is_secret_parameter(at) ? parameter_value(at) : next_parameter(at);
+        buffer_append(&out, at, (size_t)(end - at));
+        add_placeholders(&out, end, next_parameter(at));
+    }
     return buffer_take(&out);
+}
+
+char *url_path(const char *url)
+{
+    struct parts parts = split(url);
+    return format_text("%.*s", (int)(parts.query - parts.path), parts.path);
 }
 
 void url_list_secrets(const char *url, cJSON *secrets)

@@ -18,8 +18,9 @@ char *url_fill(const char *url, const cJSON *document, struct error *error);
 char *url_escape(const char *text);
 /* For messages: without user, password and query. Takes any text. */
 char *url_shown(const char *url, bool with_path);
-/* What stays the same when a credential in it is renewed. */
+/* What stays the same when a credential in it is renewed. It keeps every placeholder, so fill it after. */
 char *url_identity(const char *url);
+char *url_path(const char *url);
 /* Appends its password and the values of its secret parameters to an array of strings. */
 void url_list_secrets(const char *url, cJSON *secrets);
 

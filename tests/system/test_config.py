@@ -130,6 +130,23 @@ def test_the_timers_file_is_json_whatever_the_config_says(node, server, config, 
     assert server.requests[0].headers["Content-Type"] == "application/yaml"
     assert "mine.yaml is not written" in complaint(node.run("push", *config("output: mine.yaml\nyaml: yes"), *timer), 0)
     assert checked((tmp_path / "node.json").read_text())
+    assert silent(node.run("push", *config(f"output: {tmp_path}/node.json\nyaml: yes"), *timer))
+    assert checked((tmp_path / "node.json").read_text())
+
+
+def test_one_destinations_missing_token_does_not_stop_the_other(node, server, config):
+    given = config(f"post: {server.url}\nnetbox: {server.url}\nnetbox-token-file: missing")
+    assert "missing: No such file" in complaint(node.run("push", *given), 2) and len(server.accepted()) == 1
+
+
+def test_check_finds_keys_that_do_not_go_together_and_does_nothing_else(machine, server, config, tmp_path):
+    node = machine("h100")
+    timer = ["push", "--check", "-o", tmp_path / "state/node.json", "--state-dir", tmp_path / "state"]
+    assert "needs --netbox-token-file" in complaint(node.run(*timer, *config(f"netbox: {server.url}")), 2)
+    assert "wraps JSON" in complaint(node.run(*timer, *config(f"post: {server.url}\nformat: csv\nenvelope: e")), 2)
+    assert "check" in complaint(node.run(*timer, *config("check: yes")), 2)
+    assert silent(node.run(*timer, *config(f"post: {server.url}\ntoken-file: from-systemd\nif-changed: yes")))
+    assert not (server.requests or node.loads("libcuda.so.1") or (tmp_path / "state").exists())
 
 
 def test_a_credential_comes_before_the_file_beside_the_config(node, server, config, tmp_path):

@@ -216,6 +216,26 @@ def test_slots_that_firmware_begins_or_ceases_to_name(site, document):
     assert site.bays()[0] == "GPU slot PCIE_1" and site.modules("status") == ACTIVE
 
 
+@pytest.mark.parametrize("view", [copy.deepcopy, passed_through])
+def test_each_slot_takes_the_number_of_the_next(site, document, view):
+    site.sync(document)
+    for gpu in document["gpus"]:
+        gpu["pci"]["slot"] = str(int(gpu["pci"]["slot"]) + 1)
+    assert [write[:2] for write in site.sync(view(document))] == [("PATCH", "module-bays")]
+    assert site.bays() == [f"GPU slot {slot}" for slot in range(2, 10)]
+
+
+def test_a_namesake_in_another_domain_is_refused_but_a_new_mainboard_is_not(site, document):
+    site.sync(document)
+    document["host"].update(hostname="gpu001.west.example", serial="another")
+    assert site.sync(document) == []
+    for gpu in document["gpus"]:
+        gpu["uuid"], gpu["serial"] = gpu["uuid"] + "0", gpu["serial"] + "0"
+    for other in document, {**document, "gpus": []}:
+        assert "another serial and other cards" in complaint(site.run(other), 3) and not site.netbox.writes()
+    assert silent(site.run(document, "--netbox-device", "gpu001")) and site.modules("serial") == serials(document)
+
+
 def test_a_poor_scan_adds_no_card_that_may_be_a_known_one(site, document):
     document = without(document, "slot")
     site.sync(document)
@@ -422,6 +442,22 @@ def test_a_run_killed_after_any_write_is_finished_by_the_next(site, document, co
         run.kill()
     site.netbox.after = lambda handler: False
     assert len(site.sync(document)) == 4 - count and site.counts() == [1, 1, 8, 8]
+
+
+def test_bays_that_may_yet_appear_are_not_added_again(site, document):
+    held = []
+
+    def respond(handler):
+        if (handler.command, handler.path) != ("POST", "/api/dcim/module-bays/"):
+            return site.netbox.respond(handler)
+        held.append(handler.got)
+        handler.answer(504)
+    site.netbox.usual = respond
+    assert "HTTP 504; NetBox may yet add them" in complaint(site.run(document), 3)
+    late, = held
+    site.netbox.route(late)
+    site.sync(document)
+    assert site.counts() == [1, 1, 8, 8]
 
 
 def test_a_write_that_did_not_arrive_is_repeated_after_a_read_and_not_for_ever(site, document):

@@ -272,6 +272,20 @@ def test_a_proxy_that_cannot_be_parsed_keeps_its_password(node, server):
     assert "proxy" in line and "hunter2" not in line
 
 
+@pytest.mark.parametrize("answer", [(404, b"Cannot POST /hook/hunter2"), (301, b"", {"Location": "/hook/hunter2?x"})])
+def test_a_secret_path_is_hidden_without_its_query_too(node, server, tmp_path, answer):
+    server.usual = answer
+    (tmp_path / "url").write_text(server.url + "/hook/hunter2?node={node_id}")
+    line = complaint(node.run("--post", f"@{tmp_path}/url"), 3)
+    assert "[hidden]" in line and "hunter2" not in line
+
+
+@pytest.mark.parametrize("command", [[], ["push"]])
+def test_a_header_without_its_quotes_is_not_repeated(node, server, command):
+    line = complaint(node.run(*command, "--post", server.url, "--header", "Authorization:", "hunter2"), 2)
+    assert "quotes" in line and "hunter2" not in line
+
+
 def test_secrets_stay_out_of_messages_and_files(node, server, token, tmp_path):
     def echo(handler):
         told = [handler.path, handler.headers["Authorization"], handler.headers["X-Api-Key"]]
@@ -279,10 +293,12 @@ def test_secrets_stay_out_of_messages_and_files(node, server, token, tmp_path):
     server.usual = echo
     (tmp_path / "url").write_text(server.url + "/hooks/hunter2path\n")
     state = ["--state-dir", tmp_path / "state", "-o", tmp_path / "state" / "node.json"]
-    lines = [complaint(node.run(*state, *arguments), 3) for arguments in (
+    runs = [node.run(*state, *arguments) for arguments in (
         ["--post", server.url + "/a?sig=hunter2query", "--token-file", token, "--header", "X-Api-Key: hunter2header"],
         ["--post", server.url.replace("//", "//user:hunter2password@") + "/b"],
         ["--post", f"@{tmp_path}/url"])]
+    assert [(run.returncode, run.stdout) for run in runs] == [(3, "")] * 3
+    lines = [run.stderr for run in runs]
     assert [request.path for request in server.requests] == ["/a?sig=hunter2query", "/b", "/hooks/hunter2path"]
     basic = server.requests[1].headers["Authorization"].removeprefix("Basic ")
     kept = [path.read_text() for path in (tmp_path / "state").rglob("*") if path.is_file()]
@@ -300,7 +316,9 @@ def memory_of(pid):
 
 
 @pytest.mark.plain
-def test_a_worker_holds_no_secret(machine, server, tmp_path):
+@pytest.mark.parametrize("shift", range(0, 64, 8))
+def test_a_worker_holds_no_secret(machine, server, tmp_path, shift):
+    """Which pieces the string functions leave in registers depends on the arguments' alignment."""
     node = machine("h100", cuda={"load": {"do": "hang"}})
     (tmp_path / "token").write_text("hunter2token")
     (tmp_path / "headers").write_text("X-From-File: hunter2file")
@@ -309,7 +327,7 @@ def test_a_worker_holds_no_secret(machine, server, tmp_path):
     with subprocess.Popen([node.command, "push", "--config", tmp_path / "config.yaml", f"--post={url}",
                            "--header", "X-Plain: hunter2header"],
                           env={**os.environ, "https_proxy": "http://u:hunter2proxy@127.0.0.1:1",
-                               "CMDB_TOKEN": "hunter2variable"}) as run:
+                               "CMDB_TOKEN": "hunter2variable", "SHIFT": "x" * shift}) as run:
         worker, = wait_for(lambda: node.loads("libcuda.so.1"))
         try:
             held = b"".join([*memory_of(worker), Path(f"/proc/{worker}/environ").read_bytes()])

@@ -93,7 +93,7 @@ def test_the_heartbeat(sender, hours_ago, more, delivered):
 
 def test_each_destination_has_its_own_queue_whatever_its_password(sender, server):
     sender.during_an_outage("a", "--post", server.url + "/one?token=old")
-    assert silent(sender.run("b", "--post", server.url + "/two?token=old"))
+    assert "is new" in complaint(sender.run("b", "--post", server.url + "/two?token=old"), 0)
     assert silent(sender.run("c", "--post", server.url.replace("//", "//u:p@") + "/one?token=new"))
     assert sender.delivered() == "bac"
 
@@ -134,7 +134,45 @@ def test_the_bounds(sender, server):
     assert len(sender.files("*.queued")) == 100 and not first.exists()
     server.usual = 400
     assert sender.run("z").returncode == 3
-    assert len(sender.files("*.rejected")) == 10 and not sender.files("*.queued")
+    assert [checked(path.read_text())["labels"]["step"] for path in sender.files("*.rejected")] == ["0", "z"]
+    assert not sender.files("*.queued")
+
+
+def test_rejected_documents_are_dropped_only_with_a_word(sender, server):
+    server.usual = 400
+    assert [sender.run(step).returncode for step in "abb"] == [3, 3, 3]
+    first, second = sender.files("*.rejected")
+    for number in range(4, 102):
+        shutil.copy(second, second.with_name(f"{number:010}{second.name[10:]}"))
+    assert "full at 100 documents; dropped the oldest 1\n" in sender.run("z").stderr
+    assert len(sender.files("*.rejected")) == 100 and not first.exists()
+
+
+@pytest.mark.parametrize("url", ["/in?node_key={node_id}", "/in?key=gpu-{node_id}"])
+def test_nodes_do_not_share_a_queue_where_their_urls_differ(sender, server, url):
+    def run(node_id):
+        return sender.run(node_id, "--post", server.url + url, "--node-id", node_id).returncode
+    server.answers = [503]
+    assert [run("a"), run("b"), run("a")] == [3, 0, 0]
+    assert [(request.path[-1], request.json["host"]["id"]) for request in server.requests] == [
+        ("a", "a"), ("b", "b"), ("a", "a")]
+
+
+def test_a_new_url_tells_once_of_what_waits_for_the_old(sender, server):
+    sender.during_an_outage("ab")
+    assert complaint(sender.run("c", "--post", server.url + "/new"), 0).endswith("queue-1: 2\n")
+    assert silent(sender.run("d", "--post", server.url + "/new")) and len(sender.files("*.queued")) == 2
+
+
+@pytest.mark.parametrize("content", [None, "", "Bearer hunter2"])
+def test_a_broken_token_file_loses_nothing(sender, tmp_path, content):
+    token = tmp_path / "token"
+    if content is not None:
+        token.write_text(content)
+    line = complaint(sender.run("a", "--token-file", token, "-o", tmp_path / "node.json"), 3)
+    assert str(token) in line and "queued" in line and checked((tmp_path / "node.json").read_text())
+    token.write_text("good")
+    assert silent(sender.run("b", "--token-file", token)) and sender.delivered() == "ab"
 
 
 def no_room():

@@ -27,5 +27,7 @@
     owner: root
     group: root
     mode: "0644"
-    # This starts no driver and sends nothing.
-    validate: "{{ gpuinv_prefix | quote }}/bin/gpuinv --config %s --source pci"
+    # With the timer's options. This starts no driver, and writes and sends nothing.
+    validate: >-
+      {{ gpuinv_prefix | quote }}/bin/gpuinv push --check --config %s
+      -o /var/lib/gpuinv/node.json --state-dir /var/lib/gpuinv
