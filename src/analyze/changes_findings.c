@@ -36,6 +36,14 @@ static int compare_sightings(const void *left, const void *right)
     return order ? order : a->position < b->position ? -1 : 1;
 }
 
+/* The width of an idle link is not judged, so that finding comes and goes with the load. */
+static bool is_only_idle(const cJSON *finding, const struct pair *pair)
+{
+    return text_equal(json_text(finding, "code"), "pcie_width_degraded") && pair && pair->gpus[NEW] &&
+           !pair->is_moved && !pair->is_replaced &&
+           json_count(pair->gpus[NEW], "pci.link.width") <= json_count(pair->gpus[OLD], "pci.link.width");
+}
+
 /* A finding that is new is told whatever the old document could see: it needs attention now. */
 static struct sighting sight(const struct pairing *pairing, enum side side, const cJSON *finding)
 {
@@ -46,7 +54,7 @@ static struct sighting sight(const struct pairing *pairing, enum side side, cons
     return (struct sighting){.finding = finding,
                              .side = side,
                              .gpu_id = pair ? pair_id(pair) : id,
-                             .is_hidden = side == OLD && is_blind};
+                             .is_hidden = side == OLD && (is_blind || is_only_idle(finding, pair))};
 }
 
 static void add_only_on(enum side side, const struct sighting *sightings, size_t count, cJSON *changes)

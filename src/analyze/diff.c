@@ -54,12 +54,12 @@ static void compare_labels(const cJSON *old, const cJSON *new, cJSON *changes)
 /* A source that fails raises a finding. One that was installed or removed would go untold. */
 static void compare_sources(const cJSON *old, const cJSON *new, cJSON *changes)
 {
-    for (enum source source = 0; source < SOURCE_COUNT; source++) {
-        char *path = format_text("sources.%s.status", source_names[source]);
-        if (status_is_sound(json_text(old, path)) && status_is_sound(json_text(new, path)))
-            add_difference(changes, "source_changed", source_names[source], json_get(old, path),
-                           json_get(new, path));
-        free(path);
+    const cJSON *after;
+    cJSON_ArrayForEach (after, json_get(new, "sources")) {
+        const cJSON *before = cJSON_GetObjectItemCaseSensitive(json_get(old, "sources"), after->string);
+        if (status_is_sound(json_text(before, "status")) && status_is_sound(json_text(after, "status")))
+            add_difference(changes, "source_changed", after->string, json_get(before, "status"),
+                           json_get(after, "status"));
     }
 }
 
@@ -93,6 +93,19 @@ static void compare_cards(const struct pairing *pairing, cJSON *changes)
     }
 }
 
+/* A failed query leaves a document complete, and so has to account for what it did to the fingerprint. */
+static void compare_queries(const struct pairing *pairing, enum side side, cJSON *changes)
+{
+    cJSON *change = NULL;
+    for (const struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++) {
+        if (!pair->has_own_error[side])
+            continue;
+        if (!change)
+            change = change_add(changes, side == NEW ? "query_failed" : "query_recovered");
+        change_add_gpu(change, pair_id(pair));
+    }
+}
+
 /* Takes the message. */
 static cJSON *add_caveat(cJSON *caveats, const char *kind, const char *side, char *message)
 {
@@ -106,10 +119,11 @@ static void tell_of_sources(const struct pairing *pairing, enum side side, cJSON
 {
     const cJSON *document = pairing->documents[side];
     bool is_explained = json_is_true(document, "complete");
-    for (enum source source = 0; source < SOURCE_COUNT; source++) {
-        const char *name = source_names[source];
-        const char *status = pairing_status(document, name);
-        if (status_is_sound(status))
+    const cJSON *source;
+    cJSON_ArrayForEach (source, json_get(document, "sources")) {
+        const char *name = source->string;
+        const char *status = json_text(source, "status");
+        if (!status || status_is_sound(status))
             continue;
         cJSON *caveat = add_caveat(caveats, "source_unseen", side_names[side],
                                    format_text("In the %s document the %s source has the status %s",
@@ -160,6 +174,10 @@ cJSON *diff_make(const cJSON *old, const cJSON *new)
     compare_cards(&pairing, changes);
     changes_in_values(&pairing, changes);
     changes_in_findings(&pairing, changes);
+    bool has_other_fingerprint = !json_equal(json_get(old, "fingerprint"), json_get(new, "fingerprint"));
+    for (enum side side = OLD; side < SIDES && has_other_fingerprint; side++)
+        if (json_is_true(old, "complete") && json_is_true(new, "complete"))
+            compare_queries(&pairing, side, changes);
 
     cJSON *caveats = cJSON_CreateArray();
     for (enum side side = OLD; side < SIDES; side++) {
@@ -167,8 +185,7 @@ cJSON *diff_make(const cJSON *old, const cJSON *new)
         tell_of_gpus(&pairing, side, false, caveats);
         tell_of_gpus(&pairing, side, true, caveats);
     }
-    if (!changes->child && !caveats->child &&
-        !json_equal(json_get(old, "fingerprint"), json_get(new, "fingerprint")))
+    if (!changes->child && !caveats->child && has_other_fingerprint)
         add_caveat(
             caveats, "fingerprint_unexplained", NULL,
             copy_text("The fingerprints differ although none of their facts does: a document was edited"));

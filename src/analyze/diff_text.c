@@ -111,6 +111,12 @@ static void tell_new_finding(struct line *line)
     buffer_format(&line->text, ": %s", json_text(line->change, "message"));
 }
 
+static void tell_query(struct line *line)
+{
+    buffer_add(&line->text, "a query to the driver");
+    add_gpus(line, "about");
+}
+
 static const struct {
     const char *kind;
     const char *word;
@@ -126,6 +132,8 @@ static const struct {
     {"gpu_changed", "changed", tell_gpu_value},
     {"finding_raised", "raised", tell_new_finding},
     {"finding_cleared", "cleared", tell_finding},
+    {"query_failed", "failed", tell_query},
+    {"query_recovered", "answered", tell_query},
 };
 
 void diff_print(const cJSON *diff, struct buffer *out)

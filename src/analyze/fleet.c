@@ -17,6 +17,7 @@ const char *const fact_paths[FACT_COUNT] = {
     [FACT_UUID] = "uuid",
     [FACT_SERIAL] = "serial",
     [FACT_SLOT] = "pci.slot",
+    [FACT_CHIP] = "pci.device_id",
     [FACT_VBIOS] = "vbios_version",
     [FACT_DRIVER] = "driver.version",
     [FACT_CUDA] = "driver.cuda_version",

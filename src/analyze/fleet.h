@@ -16,6 +16,7 @@ enum fact {
     FACT_UUID,
     FACT_SERIAL,
     FACT_SLOT,
+    FACT_CHIP,
     FACT_VBIOS,
     FACT_DRIVER,
     FACT_CUDA,

@@ -4,7 +4,7 @@
 
 #include "analyze/fleet.h"
 
-/* The report's list of outliers, for a settled fleet. The caller owns it. */
-cJSON *outliers_find(struct fleet *fleet);
+/* Adds the report's outliers, and its splits: values that differ from the usual one without being rare. */
+void outliers_find(struct fleet *fleet, cJSON *report);
 
 #endif

@@ -4,12 +4,13 @@
 #include "base/address.h"
 #include "base/text.h"
 #include "inventory/document.h"
+#include "inventory/witness.h"
 
 #include <stdlib.h>
 
 const char *pairing_status(const cJSON *document, const char *source)
 {
-    return json_text(json_get(json_get(document, "sources"), source), "status");
+    return json_text(cJSON_GetObjectItemCaseSensitive(json_get(document, "sources"), source), "status");
 }
 
 bool status_is_sound(const char *status)
@@ -17,18 +18,30 @@ bool status_is_sound(const char *status)
     return text_equal(status, "ok") || text_equal(status, "absent");
 }
 
+/* The sources of a later version share one bit. */
+static unsigned bit_of(const char *name)
+{
+    enum source source = 0;
+    while (source < SOURCE_COUNT && !text_equal(name, source_names[source]))
+        source++;
+    return SOURCE_BIT(source);
+}
+
 static void survey(struct pairing *pairing, enum side side)
 {
     const cJSON *document = pairing->documents[side];
     bool is_explained = json_is_true(document, "complete");
-    for (enum source source = 0; source < SOURCE_COUNT; source++) {
-        const char *own = pairing_status(document, source_names[source]);
-        const char *other = pairing_status(pairing->documents[OTHER(side)], source_names[source]);
+    const cJSON *source;
+    cJSON_ArrayForEach (source, json_get(document, "sources")) {
+        const char *own = json_text(source, "status");
+        const char *other = pairing_status(pairing->documents[OTHER(side)], source->string);
+        if (!own)
+            continue;
         is_explained |= !status_is_sound(own);
         if (!status_is_sound(own) || (text_equal(own, "absent") && text_equal(other, "ok")))
-            pairing->unseen[side] |= SOURCE_BIT(source);
+            pairing->unseen[side] |= bit_of(source->string);
         if (text_equal(own, "skipped") && !text_equal(other, "skipped"))
-            pairing->skipped[side] |= SOURCE_BIT(source);
+            pairing->skipped[side] |= bit_of(source->string);
     }
     /* A --device-type filter leaves no other trace. */
     if (!is_explained)
@@ -40,8 +53,7 @@ static unsigned seen_by(const cJSON *gpu)
     unsigned sources = 0;
     const cJSON *name;
     cJSON_ArrayForEach (name, json_get(gpu, "seen_by"))
-        for (enum source source = 0; source < SOURCE_COUNT; source++)
-            sources |= text_equal(name->valuestring, source_names[source]) ? SOURCE_BIT(source) : 0;
+        sources |= bit_of(name->valuestring);
     return sources;
 }
 
@@ -97,6 +109,22 @@ static unsigned best_witness(const cJSON *gpu)
     return sources;
 }
 
+/* A query that fails on both sides hides the same values on both. */
+static bool has_own_error(const struct pairing *pairing, enum side side, const struct pair *pair)
+{
+    const cJSON *own = pair->gpus[side];
+    for (const cJSON *error = NULL;
+         is_ready(own) && (error = witness_next_error(pairing->documents[side], own, error));) {
+        const cJSON *twin = NULL;
+        do
+            twin = witness_next_error(pairing->documents[OTHER(side)], pair->gpus[OTHER(side)], twin);
+        while (twin && !json_equal(json_get(twin, "call"), json_get(error, "call")));
+        if (!twin)
+            return true;
+    }
+    return false;
+}
+
 static void judge(const struct pairing *pairing, struct pair *pair)
 {
     const cJSON *old = pair->gpus[OLD];
@@ -109,10 +137,17 @@ static void judge(const struct pairing *pairing, struct pair *pair)
     pair->is_replaced = !agree(old, new, "uuid") &&
                         (conflict(old, new, "uuid") || conflict(old, new, "serial") ||
                          conflict(old, new, "pci.vendor_id") || conflict(old, new, "pci.device_id"));
-    pair->is_blind[OLD] = could_miss_values(pairing, OLD, pair);
-    pair->is_blind[NEW] = could_miss_values(pairing, NEW, pair);
-    pair->has_same_witness = (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
-                             (is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
+    bool has_gaps = false;
+    for (enum side side = OLD; side < SIDES; side++) {
+        pair->has_own_error[side] = has_own_error(pairing, side, pair);
+        bool has_gap =
+            pair->has_own_error[side] || witness_lacks_peers(pairing->documents[side], pair->gpus[side]);
+        pair->is_blind[side] = has_gap || could_miss_values(pairing, side, pair);
+        has_gaps |= has_gap;
+    }
+    pair->has_same_witness =
+        (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
+        (!has_gaps && is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
 }
 
 const char *pair_id(const struct pair *pair)

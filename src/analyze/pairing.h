@@ -18,6 +18,7 @@ struct pair {
     bool is_replaced;         /* another card at the same address */
     /* That side may lack the GPU, or some of its values, merely because it could not look. */
     bool is_blind[SIDES];
+    bool has_own_error[SIDES]; /* it is ready, but a query failed for it on that side alone */
     /* Its description comes from the same source on both sides. Sources differ on a card's name and size. */
     bool has_same_witness;
 };

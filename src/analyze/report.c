@@ -128,11 +128,21 @@ static cJSON *list_unsound_sources(const struct fleet_node *node)
     return sources;
 }
 
+/* No finding tells of these. */
+static bool has_unknown_gpu(const struct fleet_node *node)
+{
+    for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
+        if (gpu->counts && text_equal(gpu->facts[FACT_STATE], state_name(STATE_UNKNOWN)))
+            return true;
+    return false;
+}
+
 static void add_doubtful_nodes(const struct fleet *fleet, time_t now, int64_t stale, cJSON *report)
 {
     cJSON *old = cJSON_AddArrayToObject(report, "stale");
     cJSON *ahead = cJSON_AddArrayToObject(report, "clock_ahead");
     cJSON *incomplete = cJSON_AddArrayToObject(report, "incomplete");
+    cJSON *unknown = cJSON_AddArrayToObject(report, "unknown_gpus");
     cJSON *conflicts = cJSON_AddArrayToObject(report, "id_conflicts");
     for (size_t i = 0; i < fleet->node_count; i++) {
         const struct fleet_node *node = fleet->nodes[i];
@@ -141,6 +151,8 @@ static void add_doubtful_nodes(const struct fleet *fleet, time_t now, int64_t st
             add_node(age > 0 ? old : ahead, node);
         if (!node->complete)
             json_set(add_node(incomplete, node), "sources", list_unsound_sources(node));
+        if (has_unknown_gpu(node))
+            add_node(unknown, node);
         if ((i && fleet->nodes[i - 1]->id == node->id) ||
             (i + 1 < fleet->node_count && fleet->nodes[i + 1]->id == node->id))
             json_set(add_node(conflicts, node), "host_serial", json_string(node->serial));
@@ -171,7 +183,7 @@ cJSON *report_fleet(struct fleet *fleet, time_t now, int64_t stale)
     json_set_path(report, "versions.driver", list_versions(fleet, NO_FACT, FACT_DRIVER));
     json_set_path(report, "versions.cuda", list_versions(fleet, NO_FACT, FACT_CUDA));
     json_set_path(report, "versions.vbios", list_versions(fleet, FACT_MODEL, FACT_VBIOS));
-    json_set(report, "outliers", outliers_find(fleet));
+    outliers_find(fleet, report);
     json_set(report, "findings", list_findings(fleet));
     add_doubtful_nodes(fleet, now, stale, report);
     json_set(report, "duplicate_uuids", list_duplicates(fleet));

@@ -98,15 +98,15 @@ static void print_versions(const cJSON *report, struct buffer *out)
     print_table(&columns, "Versions", out);
 }
 
-static void print_outliers(const cJSON *report, struct buffer *out)
+static void print_outliers(const cJSON *outliers, const char *title, struct buffer *out)
 {
     struct columns columns = start_table("PRODUCT MODEL FIELD VALUE USUAL NODES WHICH");
     const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(report, "outliers")) {
+    cJSON_ArrayForEach (entry, outliers) {
         add_values(&columns, entry, "product model field value usual_value");
         add_nodes(&columns, json_get(entry, "nodes"), "node_id");
     }
-    print_table(&columns, "Outliers", out);
+    print_table(&columns, title, out);
 }
 
 static void print_findings(const cJSON *report, struct buffer *out)
@@ -125,7 +125,10 @@ static void print_node_lists(const cJSON *report, struct buffer *out)
     static const struct {
         const char *key;
         const char *title;
-    } lists[] = {{"stale", "Stale"}, {"clock_ahead", "Dated in the future"}, {"incomplete", "Incomplete"}};
+    } lists[] = {{"stale", "Stale"},
+                 {"clock_ahead", "Dated in the future, which hides later documents"},
+                 {"incomplete", "Incomplete"},
+                 {"unknown_gpus", "With GPUs in an unknown state"}};
     for (size_t i = 0; i < COUNT(lists); i++) {
         const cJSON *nodes = json_get(report, lists[i].key);
         if (!nodes->child)
@@ -161,7 +164,8 @@ void report_print_fleet(const cJSON *report, struct buffer *out)
     print_totals(report, out);
     print_versions(report, out);
     size_t length = out->length;
-    print_outliers(report, out);
+    print_outliers(json_get(report, "outliers"), "Outliers", out);
+    print_outliers(json_get(report, "splits"), "Splits", out);
     print_findings(report, out);
     print_node_lists(report, out);
     print_conflicts(report, out);

@@ -155,11 +155,22 @@ static bool apply_over_config(const struct flag *flags, struct options *options,
     return true;
 }
 
-static bool check_operands(const struct options *options, struct error *error)
+static bool writes(const struct command *command, const struct format *format)
+{
+    char *listed = format_text("%s,", format->name);
+    bool is_listed = !command->formats || text_has_word(command->formats, format->name) ||
+                     text_has_word(command->formats, listed);
+    free(listed);
+    return is_listed;
+}
+
+static bool check_usage(const struct options *options, struct error *error)
 {
     const struct command *command = options->command;
     if (options->help || options->version)
         return true;
+    if (options->format && !writes(command, options->format))
+        return fail(error, "%s writes %s, not %s", command->name, command->formats, options->format->name);
     if (options->operand_count < command->fewest_operands)
         return fail(error, "usage: gpuinv %s %s", command->name, command->operands);
     if (options->operand_count > command->most_operands)
@@ -174,7 +185,7 @@ bool arguments_read(int count, char **arguments, struct options *options, struct
     options->operands = allocate((size_t)count, sizeof *options->operands);
     bool valid = split(arguments + (count > 0), options, flags, error) &&
                  apply(flags, GROUP_GENERAL, options, error) && apply_over_config(flags, options, error) &&
-                 check_operands(options, error);
+                 check_usage(options, error);
     free(flags);
     secret_clear_traces();
     return valid;

@@ -37,8 +37,6 @@ static void print_attributes(const cJSON *result, struct buffer *out)
 
 static enum status run_attributes(const struct options *options)
 {
-    if (!output_check_plain_format(options))
-        return STATUS_USAGE;
     const char *pattern = options->operand_count ? options->operands[0] : "";
     struct catalog catalog = catalog_list();
     cJSON *result = cJSON_CreateObject();
@@ -58,6 +56,11 @@ static enum status run_attributes(const struct options *options)
     return status;
 }
 
-const struct command attributes_command = {
-    "attributes",  "[PATTERN]", 0, 1, GROUP_FORMAT, "search the known attributes by name or meaning",
-    run_attributes};
+const struct command attributes_command = {"attributes",
+                                           "[PATTERN]",
+                                           0,
+                                           1,
+                                           GROUP_FORMAT,
+                                           "search the known attributes by name or meaning",
+                                           run_attributes,
+                                           "table, json or yaml"};

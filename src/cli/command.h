@@ -13,6 +13,7 @@ struct command {
     unsigned groups; /* the option_groups that it takes */
     const char *help;
     enum status (*run)(const struct options *options);
+    const char *formats; /* those that it writes, in words and the default first; NULL for all */
 };
 
 extern const struct command inventory_command, push_command, get_command, attributes_command, schema_command,

@@ -11,8 +11,17 @@ static bool check_usage(const struct options *options, const char *new_path)
         diagnose("only one of OLD and NEW can be standard input");
         return false;
     }
-    return output_check_plain_format(options) &&
-           (!new_path || document_check_uncollected(options, "diff OLD NEW"));
+    return !new_path || document_check_uncollected(options, "diff OLD NEW");
+}
+
+/* Without the old expectation, a GPU that is still missing would have its finding cleared. */
+static cJSON *collect_like(const cJSON *old, struct options options)
+{
+    uint64_t expected;
+    if (options.inventory.expected_gpus == NO_EXPECTATION &&
+        json_to_unsigned(old, "summary.expected_gpu_count", &expected) && expected <= INT64_MAX)
+        options.inventory.expected_gpus = (int64_t)expected;
+    return document_obtain(&options, ALL_SOURCES);
 }
 
 static enum status run_diff(const struct options *options)
@@ -21,7 +30,7 @@ static enum status run_diff(const struct options *options)
     cJSON *old = check_usage(options, new_path) ? document_load(options->operands[0], READ_WHOLE) : NULL;
     if (!old)
         return STATUS_USAGE;
-    cJSON *new = new_path ? document_load(new_path, READ_WHOLE) : document_obtain(options, ALL_SOURCES);
+    cJSON *new = new_path ? document_load(new_path, READ_WHOLE) : collect_like(old, *options);
     enum status status = STATUS_USAGE;
     if (new) {
         cJSON *diff = diff_make(old, new);
@@ -40,4 +49,5 @@ const struct command diff_command = {.name = "diff",
                                      .most_operands = 2,
                                      .groups = GROUP_FORMAT | GROUP_COLLECT,
                                      .help = "what changed; NEW defaults to this node now",
-                                     .run = run_diff};
+                                     .run = run_diff,
+                                     .formats = "table, json or yaml"};

@@ -142,10 +142,6 @@ static enum status judge_list(const struct fleet *fleet)
 static enum status run_fleet(const struct options *options)
 {
     const struct format *format = output_format(options);
-    if (format == &prometheus_format || format == &nfd_format) {
-        diagnose("fleet writes table, json, yaml, ndjson or csv, not %s", format->name);
-        return STATUS_USAGE;
-    }
     char *search = options->find ? copy_text(options->find) : NULL;
     struct run run = {
         .fleet = {.search = search && *text_trim(search) ? text_trim(search) : options->find,
@@ -177,4 +173,5 @@ const struct command fleet_command = {.name = "fleet",
                                       .most_operands = SIZE_MAX,
                                       .groups = GROUP_FORMAT | GROUP_FLEET,
                                       .help = "roll up saved documents, from files and folders",
-                                      .run = run_fleet};
+                                      .run = run_fleet,
+                                      .formats = "table, json, yaml, ndjson or csv"};

@@ -168,8 +168,6 @@ static enum status answer_from(const struct options *options, struct query *quer
 
 static enum status run_get(const struct options *options)
 {
-    if (!output_check_plain_format(options))
-        return STATUS_USAGE;
     struct query query = {.wanted = catalog_list()};
     enum status status = STATUS_NO;
     if (choose(options, &query.wanted)) {
@@ -193,4 +191,5 @@ const struct command get_command = {"get",
                                     SIZE_MAX,
                                     GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
                                     "print these attributes of each device",
-                                    run_get};
+                                    run_get,
+                                    "table, json or yaml"};

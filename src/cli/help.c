@@ -1,6 +1,7 @@
 /* The help text, from the tables of commands and options. */
 #include "cli/help.h"
 
+#include "base/text.h"
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -61,7 +62,7 @@ static void add_help(const struct command *chosen, struct buffer *out)
         add_row(out,
                 format_text("%3s --%s %s", option->letter ? letter : "", option->name,
                             option->argument ? option->argument : ""),
-                option->help);
+                chosen->formats && text_equal(option->name, "format") ? chosen->formats : option->help);
     }
     buffer_add(out, "\nExit status: 0 done, also when a driver failed; 1 the answer is no; 2 bad usage or "
                     "input;\n3 not written or not delivered. See gpuinv(1).\n");

@@ -95,6 +95,8 @@ static enum status run_inventory(const struct options *options)
     (GROUP_FORMAT | GROUP_DOCUMENT | GROUP_COLLECT | GROUP_FROM | GROUP_POST | GROUP_NETBOX | GROUP_SEND)
 
 const struct command inventory_command = {
-    NULL, "[OPTIONS]", 0, 0, GROUPS, "take this node's inventory, then print or deliver it", run_inventory};
+    NULL,          "[OPTIONS]", 0, 0, GROUPS, "take this node's inventory, then print or deliver it",
+    run_inventory, NULL};
 const struct command push_command = {
-    "push", "", 0, 0, GROUPS | GROUP_PUSH, "the same, to the config file's destinations", run_inventory};
+    "push",        "",  0, 0, GROUPS | GROUP_PUSH, "the same, to the config file's destinations",
+    run_inventory, NULL};

@@ -44,15 +44,6 @@ enum status output_render(const struct options *options, const struct format *fo
     return output_write(options, &text);
 }
 
-bool output_check_plain_format(const struct options *options)
-{
-    const struct format *format = output_format(options);
-    bool is_plain = format == &table_format || format == &json_format || format == &yaml_format;
-    if (!is_plain)
-        diagnose("%s writes table, json or yaml, not %s", options->command->name, format->name);
-    return is_plain;
-}
-
 enum status output_result(const struct options *options, const cJSON *result,
                           void (*print)(const cJSON *result, struct buffer *out))
 {

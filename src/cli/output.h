@@ -11,8 +11,6 @@ const struct format *output_format(const struct options *options);
 enum status output_write(const struct options *options, struct buffer *text);
 /* Renders a value in the format, and writes it. */
 enum status output_render(const struct options *options, const struct format *format, const cJSON *value);
-/* For a result that is not a node's document: diagnoses any format but the table, JSON and YAML. */
-bool output_check_plain_format(const struct options *options);
 /* Writes such a result: as it is in JSON or YAML, or through print for the table. */
 enum status output_result(const struct options *options, const cJSON *result,
                           void (*print)(const cJSON *result, struct buffer *out));

@@ -159,6 +159,7 @@ LIST(model);
 
 static const struct field summary_fields[] = {
     {NUMBER("gpu_count", "Entries in gpus, whatever their state."), REQUIRED},
+    {NUMBER("expected_gpu_count", "The number given by --expect-gpus.")},
     {NUMBER("memory_bytes", "Their known memory, but for integrated GPUs beside discrete ones."), .unit = "bytes", REQUIRED},
     {FIELD("states", &states_shape, "GPUs in each state."), REQUIRED},
     {FIELD("models", &model_list, "GPUs of each model."), REQUIRED},

@@ -45,7 +45,7 @@ static void count_model(cJSON *models, const char *name)
     count_one(model, "count");
 }
 
-static cJSON *summarize(const cJSON *gpus)
+static cJSON *summarize(const cJSON *gpus, int64_t expected)
 {
     cJSON *states = cJSON_CreateObject();
     cJSON *models = cJSON_CreateArray();
@@ -64,6 +64,7 @@ static cJSON *summarize(const cJSON *gpus)
     json_sort(models, compare_models);
     cJSON *summary = cJSON_CreateObject();
     json_set(summary, "gpu_count", json_signed(cJSON_GetArraySize(gpus)));
+    json_set(summary, "expected_gpu_count", expected == NO_EXPECTATION ? NULL : json_signed(expected));
     json_set(summary, "memory_bytes", json_unsigned(memory));
     json_set(summary, "states", states);
     json_set(summary, "models", models);
@@ -103,7 +104,7 @@ cJSON *inventory_describe(const struct inventory_options *options, const struct 
     json_set(document, "complete", cJSON_CreateBool(is_complete(&node)));
     json_set(document, "host", describe_host(collection_find(collection, &host_walker), options->node_id));
     json_set(document, "labels", labels);
-    json_set(document, "summary", summarize(gpus));
+    json_set(document, "summary", summarize(gpus, options->expected_gpus));
     json_set(document, "gpus", gpus);
     json_set(document, "findings", findings_make(&node, gpus, options->expected_gpus));
     json_set(document, "sources", sources_describe(&node));

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "inventory/document.h"
 #include "inventory/read_check.h"
+#include "inventory/witness.h"
 #include "render/format.h"
 
 #include <inttypes.h>
@@ -19,6 +20,7 @@ struct metric;
 /* Samples in the making: an object from the text of the labels to the value. */
 struct samples {
     const struct metric *metric;
+    const cJSON *document;
     const cJSON *item; /* what the paths start from */
     cJSON *values;
 };
@@ -69,14 +71,14 @@ static void sample_one(struct samples *samples)
     add_sample(samples, NULL, NULL, json_unsigned(1));
 }
 
-/* A number as it is, a boolean as 0 or 1, and a list as its length. */
+/* A number as it is, and a boolean as 0 or 1. */
 static void sample_value(struct samples *samples)
 {
     const cJSON *value = json_get(samples->item, samples->metric->path);
     if (json_is_integer(value))
         add_sample(samples, NULL, NULL, json_copy(value));
     else if (value)
-        add_sample(samples, NULL, NULL, json_signed(cJSON_IsTrue(value) + cJSON_GetArraySize(value)));
+        add_sample(samples, NULL, NULL, json_signed(cJSON_IsTrue(value)));
 }
 
 static void sample_thousandths(struct samples *samples)
@@ -143,13 +145,22 @@ static void sample_status(struct samples *samples)
         add_sample(samples, "status", statuses[i], json_unsigned(0));
 }
 
+static void sample_length(struct samples *samples)
+{
+    const cJSON *list = witness_get(samples->document, samples->item, samples->metric->path);
+    if (list)
+        add_sample(samples, NULL, NULL, json_signed(cJSON_GetArraySize(list)));
+}
+
 static void sample_active_links(struct samples *samples)
 {
     uint64_t count = 0;
+    const cJSON *links = witness_get(samples->document, samples->item, "links");
     const cJSON *link;
-    cJSON_ArrayForEach (link, json_get(samples->item, "links"))
+    cJSON_ArrayForEach (link, links)
         count += json_is_true(link, "active");
-    add_sample(samples, NULL, NULL, json_unsigned(count));
+    if (links)
+        add_sample(samples, NULL, NULL, json_unsigned(count));
 }
 
 /* clang-format off */
@@ -184,10 +195,10 @@ static const struct metric metrics[] = {
     {"gpu_power_limit_watts", "gpus", gpu_labels, sample_thousandths, "settings.power_limit_milliwatts", "Power limit as it was set."},
     {"gpu_ecc_enabled", "gpus", gpu_labels, sample_value, "settings.ecc", "1 when error correction is on."},
     {"gpu_mig_enabled", "gpus", gpu_labels, sample_value, "settings.mig", "1 when MIG mode is on."},
-    {"gpu_partitions", "gpus", gpu_labels, sample_value, "partitions", "MIG instances, AMD partitions and SR-IOV functions."},
+    {"gpu_partitions", "gpus", gpu_labels, sample_length, "partitions", "MIG instances, AMD partitions and SR-IOV functions."},
     {"gpu_pcie_lanes", "gpus", gpu_labels, sample_value, "pci.link.width", "Width of the PCIe link when the inventory was taken."},
     {"gpu_pcie_max_lanes", "gpus", gpu_labels, sample_value, "pci.link.max_width", "Most PCIe lanes of the card."},
-    {"gpu_links", "gpus", gpu_labels, sample_value, "links", "NVLink and XGMI links."},
+    {"gpu_links", "gpus", gpu_labels, sample_length, "links", "NVLink and XGMI links."},
     {"gpu_active_links", "gpus", gpu_labels, sample_active_links, NULL, "NVLink and XGMI links that are up."},
 };
 /* clang-format on */
@@ -214,7 +225,7 @@ static void render_prometheus(const cJSON *document, enum json_layout layout, st
 {
     (void)layout;
     for (const struct metric *metric = metrics; metric < metrics + COUNT(metrics); metric++) {
-        struct samples samples = {metric, document, cJSON_CreateObject()};
+        struct samples samples = {metric, document, document, cJSON_CreateObject()};
         if (!metric->list)
             metric->sample(&samples);
         const cJSON *items = metric->list ? json_get(document, metric->list) : NULL;

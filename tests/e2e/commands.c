@@ -69,6 +69,7 @@ Test(commands, help_and_version)
     struct result result = shell("$GPUINV --help");
     cr_expect(result.status == 0 && text_contains(result.out, "-o, --output FILE") &&
               text_contains(result.out, "gpuinv get NAME..."));
+    cr_expect_str_eq(shell("$GPUINV diff --help | grep -c csv").out, "0\n");
     result = shell("$GPUINV get --help");
     cr_expect(result.status == 0 && text_contains(result.out, "--source") &&
               !text_contains(result.out, "--strict"));

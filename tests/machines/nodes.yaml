@@ -91,6 +91,7 @@ hgx-h100:
     findings: []
     summary:
       gpu_count: 8
+      expected_gpu_count: 8
       memory_bytes: 684166479872
       states: {ready: 8, no_driver: 0, passthrough: 0, lost: 0, driver_error: 0, unknown: 0}
       models: [{model: NVIDIA H100 80GB HBM3, count: 8}]

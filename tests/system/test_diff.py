@@ -107,6 +107,52 @@ def test_a_failed_source_is_told_and_removes_nothing(compare):
         assert any("nvml" in line and "failed" in line for line in lines)
 
 
+@pytest.mark.parametrize("like, gpu, call", [
+    ("memory-faults", SECOND, "RemappedRows"), ("memory-faults", FIRST, "TotalEccErrors 10"),
+    ("hgx-h100", THIRD, "Serial"), ("hgx-h100", THIRD, "MemoryInfo"), ("mig", "0000:00:06.0", "MaxMigDeviceCount")])
+def test_a_failed_query_removes_and_clears_nothing_and_is_the_change(compare, like, gpu, call):
+    unread = {"like": like, "devices" if like == "mig" else "gpus": {gpu: {"nvml": {call: {"error": 999}}}}}
+    if like == "mig":
+        unread["devices"][gpu]["mig"] = None
+    diff, lines = compare(like, unread)
+    assert told(diff) == [("query_failed", None, gpu)] and lines[0] == f"failed    a query to the driver about {gpu}"
+    assert [(caveat["kind"], caveat["gpu_ids"]) for caveat in diff["caveats"]] == [("values_unseen", [gpu])]
+    assert [change for change in told(compare(unread, like)[0]) if change[0] != "finding_raised"] == [
+        ("query_recovered", None, gpu)]
+    assert compare(unread, unread)[1] == ["No changes."]
+
+
+@pytest.mark.parametrize("old, new", [
+    ("mi300x-cpx", "job-has-one-partition"), ("mi300x", "amd-hidden-by-cgroup"),
+    ("hgx-h100", hgx(gpus={FIRST: {"nvml": {"NvLinkState 4": {"error": 999}}}}))])
+def test_links_and_partitions_that_could_not_be_read_are_not_gone(compare, old, new):
+    diff, _ = compare(old, new)
+    assert not [change for change in diff["changes"] if change["kind"].startswith("gpu_")]
+    assert "values_unseen" in [caveat["kind"] for caveat in diff["caveats"]]
+
+
+def test_a_narrow_link_is_cleared_by_width_and_not_by_idling(compare):
+    idle = {"like": "narrow-link", "gpus": {THIRD: {"pci": {"current_link_speed": "2.5 GT/s PCIe"}}}}
+    assert told(compare("narrow-link", idle)[0]) == []
+    assert told(compare("narrow-link", "hgx-h100")[0]) == [("finding_cleared", "pcie_width_degraded", THIRD)]
+
+
+def test_a_gpu_that_is_still_missing_is_not_cleared(machine, tmp_path):
+    node = machine("seven-of-eight")
+    node.run("--expect-gpus", "8", "-o", tmp_path / "old")
+    assert node.run("diff", tmp_path / "old").stdout == "No changes.\n"
+    assert node.run("diff", tmp_path / "old", "--expect-gpus", "7").stdout.startswith("cleared   error gpu_count")
+
+
+def test_a_failed_source_of_a_later_version_is_told_and_removes_nothing(gpuinv, tmp_path):
+    old = documents.node(changes={"sources.later": {"status": "ok"}, "gpus.0.seen_by": ["pci", "opencl", "later"]})
+    new = documents.node(changes={"sources.later": {"status": "failed"}, "gpus.0.seen_by": ["pci", "opencl"],
+                                  "gpus.0.serial": None, "complete": False})
+    result = gpuinv("diff", "--json", documents.save(tmp_path / "old", old), "-", input=json.dumps(new))
+    diff = json.loads(result.stdout)
+    assert told(diff) == [] and diff["caveats"][0]["source"] == "later"
+
+
 def test_gpus_that_could_not_be_looked_for_are_not_removed(compare):
     for name, arguments in (("jetson", ["--source", "pci"]), ("hgx-h100", ["--source", "amdgpu"]),
                             ("mali-on-two-platforms", ["--device-type", "cpu"])):

@@ -13,8 +13,8 @@ import yaml
 from documents import H100, node, save
 from machine import BUILD
 
-PROBLEMS = ("outliers", "findings", "stale", "clock_ahead", "incomplete", "id_conflicts", "duplicate_uuids",
-            "bad_files")
+PROBLEMS = ("outliers", "splits", "findings", "stale", "clock_ahead", "incomplete", "unknown_gpus", "id_conflicts",
+            "duplicate_uuids", "bad_files")
 
 
 def lines_of(nodes):
@@ -71,6 +71,35 @@ def test_a_rollout_is_no_outlier_and_hides_none(report):
     answer = report(nodes)
     assert [ids(outlier["nodes"]) for outlier in answer["outliers"]] == [["odd"]]
     assert [entry["version"] for entry in answer["versions"]["driver"]] == ["99.1", "580.178.04", "590.1"]
+
+
+def test_a_difference_on_many_peers_is_a_split(report, gpuinv):
+    others = healthy(3, {"gpus.7": None, "gpus.*.settings.ecc": False, "gpus.*.driver.version": "9"}, "x")
+    nodes = [*healthy(5), *others]
+    answer = report(nodes)
+    assert [(split["field"], split["value"], ids(split["nodes"])) for split in answer["splits"]] == [
+        ("gpu_count", "7", ["x001", "x002", "x003"]), ("settings.ecc", "false", ["x001", "x002", "x003"])]
+    assert answer["outliers"] == [] and "\nSplits\n" in gpuinv("fleet", "-", input=lines_of(nodes)).stdout
+
+
+def test_the_same_mixture_on_every_node_is_no_split(report):
+    assert report(healthy(3, {"gpus.0.settings.mig": True, "gpus.1.model": "A display card"}))["splits"] == []
+
+
+def test_nodes_without_a_ready_gpu_still_have_peers(report, gpuinv):
+    unnamed = {"gpus.*.model": "GH100 [H100 SXM5 80GB]"}
+    nodes = [*healthy(4), node("vfio", {**unnamed, "gpus.*.state": "passthrough", "gpus.7": None}),
+             node("bare", {"gpus": []}), node("nouveau", {**unnamed, "gpus.*.state": "unknown"})]
+    answer = report(nodes)
+    assert [(entry["value"], entry["model"], *ids(entry["nodes"])) for entry in answer["outliers"]] == [
+        ("0", H100, "bare"), ("7", H100, "vfio")]
+    assert ids(answer["unknown_gpus"]) == ["nouveau"]
+    assert "unknown state (1): nouveau" in gpuinv("fleet", "-", input=lines_of(nodes)).stdout
+
+
+def test_a_product_that_is_often_sold_without_gpus_is_not_odd_for_it(report):
+    answer = report([*healthy(3), *healthy(2, {"gpus": []}, "cpu")])
+    assert answer["outliers"] == answer["splits"] == []
 
 
 def test_what_a_node_could_not_see_is_not_odd(report, machine):

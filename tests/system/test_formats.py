@@ -143,3 +143,15 @@ def test_the_examples_are_true(example_folder, page):
     assert len(examples.read(page)) > 2
     for command, lines in examples.read(page):
         examples.check(command, lines, example_folder, {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
+
+
+@pytest.mark.parametrize("changes, links", [
+    ({}, "18"), ({"nvml": False}, None), ({"nvml": {"nvmlInit_v2": {"error": 999}}}, None),
+    ({"each": {"nvml": {"NvLinkState 4": {"error": 999}}}}, None)])
+def test_links_and_partitions_that_could_not_be_read_are_not_zero(machine, changes, links):
+    node = machine("hgx-h100", **changes)
+    samples = [line.split() for line in node.run("--format", "prometheus").stdout.splitlines()]
+    counts = [value for name, value, *_ in samples if re.match(r"gpuinv_gpu_(links|active_links|partitions)", name)]
+    assert counts == (["0"] * 8 + [links] * 16 if links else [])
+    rows = csv.DictReader(node.run("--format", "csv").stdout.splitlines())
+    assert [row["partition_count"] for row in rows] == ["0" if links else ""] * 8
