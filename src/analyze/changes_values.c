@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "inventory/document.h"
 #include "inventory/fingerprint.h"
+#include "inventory/witness.h"
 #include "render/columns.h"
 
 #include <stdlib.h>
@@ -108,7 +109,8 @@ static void compare_partitions(struct comparison *comparison, const struct pair 
     if (record_if_different(comparison, pair, "partitions", summarize_partitions(old),
                             summarize_partitions(new)))
         return;
-    for (const char *const *key = fingerprint_partition_paths; *key && !pair->is_replaced; key++) {
+    bool are_comparable = !pair->is_replaced && !pair->has_gap[OLD] && !pair->has_gap[NEW];
+    for (const char *const *key = fingerprint_partition_paths; *key && are_comparable; key++) {
         char *path = format_text("partitions.%s", *key);
         if (!lists_agree(old, new, *key))
             record(comparison, pair, path, list_values(old, *key), list_values(new, *key));
@@ -143,6 +145,9 @@ static bool is_known_on(const struct pairing *pairing, const struct pair *pair, 
 {
     if (text_equal(path, "state"))
         return !state_is_in_doubt(pairing, pair, side);
+    if (pair->has_gap[side] && text_has_word(DEPENDS_ON_WITNESS, path))
+        return text_has_word("partitions links", path) &&
+               witness_get(pairing->documents[side], pair->gpus[side], path);
     return json_get(pair->gpus[side], path) ||
            (!pair->is_blind[side] && path_is_listed(fingerprint_gpu_paths, path));
 }
@@ -151,7 +156,9 @@ static bool is_left_out(const struct pair *pair, const char *path)
 {
     bool is_other_product =
         !json_equal(json_get(pair->gpus[OLD], "pci.device_id"), json_get(pair->gpus[NEW], "pci.device_id"));
+    bool has_same_ids = !is_other_product && json_get(pair->gpus[OLD], "pci.device_id");
     return text_has_word(TOLD_BY_PAIRING " " RENUMBERED, path) ||
+           (has_same_ids && text_has_word(FINGERPRINT_NAMES, path)) ||
            (pair->is_moved && text_has_word(TOLD_BY_MOVE, path)) ||
            (pair->is_replaced && (is_other_product || text_has_word(TOLD_BY_REPLACEMENT, path)));
 }

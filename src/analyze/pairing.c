@@ -137,17 +137,16 @@ static void judge(const struct pairing *pairing, struct pair *pair)
     pair->is_replaced = !agree(old, new, "uuid") &&
                         (conflict(old, new, "uuid") || conflict(old, new, "serial") ||
                          conflict(old, new, "pci.vendor_id") || conflict(old, new, "pci.device_id"));
-    bool has_gaps = false;
+    pair->is_blind[OLD] = could_miss_values(pairing, OLD, pair);
+    pair->is_blind[NEW] = could_miss_values(pairing, NEW, pair);
+    pair->has_same_witness = (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
+                             (is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
     for (enum side side = OLD; side < SIDES; side++) {
         pair->has_own_error[side] = has_own_error(pairing, side, pair);
-        bool has_gap =
+        pair->has_gap[side] =
             pair->has_own_error[side] || witness_lacks_peers(pairing->documents[side], pair->gpus[side]);
-        pair->is_blind[side] = has_gap || could_miss_values(pairing, side, pair);
-        has_gaps |= has_gap;
+        pair->is_blind[side] |= pair->has_gap[side];
     }
-    pair->has_same_witness =
-        (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
-        (!has_gaps && is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
 }
 
 const char *pair_id(const struct pair *pair)

@@ -19,6 +19,7 @@ struct pair {
     /* That side may lack the GPU, or some of its values, merely because it could not look. */
     bool is_blind[SIDES];
     bool has_own_error[SIDES]; /* it is ready, but a query failed for it on that side alone */
+    bool has_gap[SIDES];       /* that, or its peers could not be read; a lesser source may have filled in */
     /* Its description comes from the same source on both sides. Sources differ on a card's name and size. */
     bool has_same_witness;
 };

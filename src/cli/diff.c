@@ -14,11 +14,13 @@ static bool check_usage(const struct options *options, const char *new_path)
     return !new_path || document_check_uncollected(options, "diff OLD NEW");
 }
 
-/* Without the old expectation, a GPU that is still missing would have its finding cleared. */
+/* Without the old expectation, a GPU that is still missing would have its finding cleared. A run that
+ * skips sources cannot count. */
 static cJSON *collect_like(const cJSON *old, struct options options)
 {
     uint64_t expected;
     if (options.inventory.expected_gpus == NO_EXPECTATION &&
+        options.inventory.collect.sources == ALL_SOURCES && !options.inventory.collect.device_types &&
         json_to_unsigned(old, "summary.expected_gpu_count", &expected) && expected <= INT64_MAX)
         options.inventory.expected_gpus = (int64_t)expected;
     return document_obtain(&options, ALL_SOURCES);

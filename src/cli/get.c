@@ -175,8 +175,9 @@ static enum status run_get(const struct options *options)
         for (size_t i = 0; i < query.wanted.count; i++)
             sources |= SOURCE_BIT(query.wanted.entries[i].walker->source);
         query.found = allocate(query.wanted.count, sizeof *query.found);
-        /* Without the PCI list, which wakes nothing, some GPUs would get other ids than in the inventory. */
-        cJSON *document = document_obtain(options, sources | SOURCE_BIT(SOURCE_PCI));
+        /* OpenCL's addresses can lack the domain, so only the PCI list gives the inventory's ids. */
+        unsigned extra = sources & SOURCE_BIT(SOURCE_OPENCL) ? SOURCE_BIT(SOURCE_PCI) : 0;
+        cJSON *document = document_obtain(options, sources | extra);
         status = document ? answer_from(options, &query, sources, document) : STATUS_USAGE;
         cJSON_Delete(document);
     }

@@ -21,8 +21,13 @@ static struct answer *add_job(struct collection *collection, const struct walker
 
 static void add_icd_jobs(struct collection *collection)
 {
+    /* The drivers have not started yet, and this wait comes out of their time. */
+    enum {
+        LONGEST_WAIT = 5000
+    };
+    int64_t half = collection->options->timeout / 2;
     size_t count;
-    struct icd *icds = icd_list(collection->options->timeout / 2, &count);
+    struct icd *icds = icd_list(half < LONGEST_WAIT ? half : LONGEST_WAIT, &count);
     for (size_t i = 0; i < count; i++) {
         struct job *job = &add_job(collection, &opencl_walker)->job;
         job->library = icds[i].library;

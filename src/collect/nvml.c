@@ -7,6 +7,7 @@
 #include "collect/nvml_abi.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -74,6 +75,12 @@ static library_function find(const struct nvml *nvml, const char *symbol)
     return library_find(nvml->library, symbol);
 }
 
+static bool takes_argument(const struct nvml_getter *getter)
+{
+    return getter->signature == CALL_ARGUMENT_OUT || getter->signature == CALL_ARGUMENT_TEXT ||
+           getter->signature == CALL_UNCORRECTED || getter->signature == CALL_RETIRED;
+}
+
 static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, void *device, unsigned argument,
                   union result *out)
 {
@@ -89,6 +96,12 @@ static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, voi
     }
     if (!function)
         return NV_FUNCTION_NOT_FOUND;
+    if (takes_argument(getter)) {
+        /* An error then tells which of the call's queries it cost. */
+        char text[16];
+        snprintf(text, sizeof text, "%u", argument);
+        report_query(nvml->report, getter->symbol, text);
+    }
     switch (getter->signature) {
     case CALL_TEXT:
         return ((text_function)function)(device, out, TEXT_ROOM);

@@ -58,12 +58,6 @@ RULE(is_its_address)
     return has_its_address(match, card, place) && !netbox_cards_differ(card, place->known, "slot");
 }
 
-/* Such a card has not moved, whatever firmware now calls its slot. */
-RULE(has_its_address_and_card)
-{
-    return has_its_address(match, card, place) && holds_this_card(match, card, place);
-}
-
 /* A board with several GPUs has several bays for one slot. */
 RULE(is_its_slot_and_card)
 {
@@ -159,7 +153,6 @@ static void pair(struct match *match, bool has_whole_bus)
 {
     apply(match, is_its_slot_and_card);
     apply(match, holds_this_slotless_card);
-    apply(match, has_its_address_and_card);
     follow_renumbering(match, has_whole_bus);
     apply(match, is_its_slot_and_address);
     /* New slots at old addresses: it is the slots that were renumbered. */
@@ -252,13 +245,15 @@ struct netbox_places netbox_match(const cJSON *document, const cJSON *cards, con
 
 bool netbox_places_are_foreign(const struct netbox_places *places)
 {
-    bool has_cards = false;
+    bool has_other = false;
     for (const struct netbox_place *place = places->items; place < places->items + places->count; place++) {
-        if (place->module && place->card && netbox_cards_compare(place->card, place->known) != NETBOX_OTHER)
+        bool is_paired = place->module && place->card;
+        if (is_paired && netbox_cards_compare(place->card, place->known) == NETBOX_SAME)
             return false;
-        has_cards |= place->is_ours && place->module;
+        has_other |=
+            is_paired ? netbox_cards_compare(place->card, place->known) == NETBOX_OTHER : is_awaited(place);
     }
-    return has_cards;
+    return has_other;
 }
 
 void netbox_places_free(struct netbox_places *places)

@@ -25,7 +25,7 @@ struct netbox_places {
  * has. The arguments must outlive the result. */
 struct netbox_places netbox_match(const cJSON *document, const cJSON *cards, const cJSON *bays,
                                   const cJSON *modules);
-/* Whether gpuinv has recorded cards here, and the scan has none that may be one of them. */
+/* Whether the scan would replace or miss a recorded card, and has none that is surely a recorded one. */
 bool netbox_places_are_foreign(const struct netbox_places *places);
 void netbox_places_free(struct netbox_places *places);
 

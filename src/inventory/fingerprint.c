@@ -55,10 +55,9 @@ static void add_facts(struct buffer *facts, const char *heading, const cJSON *ob
                       const char *const *paths)
 {
     buffer_format(facts, "%s\n", heading);
-    /* A card's name changes with pci.ids, and with whether the user may open the driver that knows it. */
     bool has_ids = json_get(object, "pci.device_id");
     for (; *paths; paths++)
-        if (!has_ids || !text_has_word("vendor model", *paths))
+        if (!has_ids || !text_has_word(FINGERPRINT_NAMES, *paths))
             add_fact(facts, *paths, json_get(object, *paths));
 }
 

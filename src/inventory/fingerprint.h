@@ -5,6 +5,10 @@
 
 #include "base/json.h"
 
+/* These count only for a GPU without PCI ids: they change with pci.ids, and with whether the user may open
+ * the driver that knows them. */
+#define FINGERPRINT_NAMES "vendor model"
+
 /* Paths in the document, in a gpus[] entry and in a partition. Each list ends with NULL. The labels and the
  * codes of error findings count too. */
 extern const char *const fingerprint_host_paths[], *const fingerprint_gpu_paths[],

@@ -2,7 +2,7 @@
 #include "inventory/witness.h"
 
 #include "base/text.h"
-#include "collect/source.h"
+#include "inventory/document.h"
 
 /* seen_by goes from the least trusted source to the most. */
 static const char *best_source(const cJSON *gpu)
@@ -30,6 +30,17 @@ bool witness_lacks_peers(const cJSON *document, const cJSON *gpu)
            !text_equal(json_text(of_best_source(document, gpu, "status"), ""), "ok");
 }
 
+/* Whether the GPU's walk broke off, or a query failed whose NVML function has this word in its name. */
+static bool has_lost_some(const cJSON *document, const cJSON *gpu, const char *word)
+{
+    bool is_nvmls = text_equal(best_source(gpu), source_names[SOURCE_NVML]);
+    for (const cJSON *error = NULL; (error = witness_next_error(document, gpu, error));)
+        if (!is_nvmls || !text_equal(json_text(gpu, "state"), state_name(STATE_READY)) ||
+            text_contains(json_text(error, "call"), word))
+            return true;
+    return false;
+}
+
 const cJSON *witness_get(const cJSON *document, const cJSON *gpu, const char *path)
 {
     const cJSON *value = json_get(gpu, path);
@@ -39,7 +50,7 @@ const cJSON *witness_get(const cJSON *document, const cJSON *gpu, const char *pa
         (!text_equal(path, "partitions") || text_equal(json_text(value->child, "kind"), "sriov")))
         return value;
     bool is_managed = !text_has_word("pci opencl cuda", best_source(gpu)) && *best_source(gpu);
-    bool is_whole = is_managed && !witness_next_error(document, gpu, NULL) &&
+    bool is_whole = is_managed && !has_lost_some(document, gpu, is_links ? "NvLink" : "Mig") &&
                     !(is_links && witness_lacks_peers(document, gpu));
     return is_whole ? value : NULL;
 }

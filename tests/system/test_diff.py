@@ -131,6 +131,21 @@ def test_links_and_partitions_that_could_not_be_read_are_not_gone(compare, old, 
     assert "values_unseen" in [caveat["kind"] for caveat in diff["caveats"]]
 
 
+def test_two_queries_of_one_call_are_told_apart(compare):
+    old, new = ({"like": "memory-faults", "gpus": {FIRST: {"nvml": {f"TotalEccErrors {which}": {"error": 999}}}}}
+                for which in ("11", "10"))
+    assert [change[0] for change in told(compare(old, new)[0])] == ["query_recovered", "query_failed"]
+
+
+def test_a_denied_query_hides_no_change_of_partitions(compare):
+    gone = {"like": "mig", "devices": {"0000:00:06.0": {"mig": None, "nvml": {"ModuleId": {"error": 4}}}}}
+    assert ("gpu_changed", "partitions", "0000:00:06.0") in told(compare("mig", gone)[0])
+
+
+def test_another_name_for_the_same_card_is_no_change(compare):
+    assert told(compare("radeon-named-by-opencl", "radeon-for-a-user-outside-the-render-group")[0]) == []
+
+
 def test_a_narrow_link_is_cleared_by_width_and_not_by_idling(compare):
     idle = {"like": "narrow-link", "gpus": {THIRD: {"pci": {"current_link_speed": "2.5 GT/s PCIe"}}}}
     assert told(compare("narrow-link", idle)[0]) == []
@@ -141,6 +156,8 @@ def test_a_gpu_that_is_still_missing_is_not_cleared(machine, tmp_path):
     node = machine("seven-of-eight")
     node.run("--expect-gpus", "8", "-o", tmp_path / "old")
     assert node.run("diff", tmp_path / "old").stdout == "No changes.\n"
+    node.run("--expect-gpus", "7", "-o", tmp_path / "met")
+    assert node.run("diff", tmp_path / "met", "--source", "pci").returncode == 0
     assert node.run("diff", tmp_path / "old", "--expect-gpus", "7").stdout.startswith("cleared   error gpu_count")
 
 

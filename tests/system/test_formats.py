@@ -145,13 +145,15 @@ def test_the_examples_are_true(example_folder, page):
         examples.check(command, lines, example_folder, {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
 
 
-@pytest.mark.parametrize("changes, links", [
-    ({}, "18"), ({"nvml": False}, None), ({"nvml": {"nvmlInit_v2": {"error": 999}}}, None),
-    ({"each": {"nvml": {"NvLinkState 4": {"error": 999}}}}, None)])
-def test_links_and_partitions_that_could_not_be_read_are_not_zero(machine, changes, links):
+@pytest.mark.parametrize("changes, links, partitions", [
+    ({}, "18", "0"), ({"each": {"nvml": {"Serial": {"error": 4}}}}, "18", "0"),
+    ({"nvml": False}, "", ""), ({"nvml": {"nvmlInit_v2": {"error": 999}}}, "", ""),
+    ({"each": {"nvml": {"NvLinkState 4": {"error": 999}}}}, "", "0"),
+    ({"each": {"nvml": {"MigMode": {"error": 4}}}}, "18", "")])
+def test_links_and_partitions_that_could_not_be_read_are_not_zero(machine, changes, links, partitions):
     node = machine("hgx-h100", **changes)
     samples = [line.split() for line in node.run("--format", "prometheus").stdout.splitlines()]
     counts = [value for name, value, *_ in samples if re.match(r"gpuinv_gpu_(links|active_links|partitions)", name)]
-    assert counts == (["0"] * 8 + [links] * 16 if links else [])
+    assert counts == [count for count in [partitions] * 8 + [links] * 16 if count]
     rows = csv.DictReader(node.run("--format", "csv").stdout.splitlines())
-    assert [row["partition_count"] for row in rows] == ["0" if links else ""] * 8
+    assert [row["partition_count"] for row in rows] == [partitions] * 8

@@ -225,13 +225,21 @@ def test_each_slot_takes_the_number_of_the_next(site, document, view):
     assert site.bays() == [f"GPU slot {slot}" for slot in range(2, 10)]
 
 
+def test_a_card_that_keeps_its_address_in_another_slot_has_moved(site, document):
+    site.sync(document)
+    document["gpus"][0]["pci"]["slot"] = document["gpus"].pop(1)["pci"]["slot"]
+    site.sync(document)
+    assert site.bays() == [f"GPU slot {slot}" for slot in range(1, 9)]
+    assert (site.modules("status")[:2], site.modules("serial")[1]) == (["offline", "active"], serials(document)[0])
+
+
 def test_a_namesake_in_another_domain_is_refused_but_a_new_mainboard_is_not(site, document):
     site.sync(document)
     document["host"].update(hostname="gpu001.west.example", serial="another")
     assert site.sync(document) == []
     for gpu in document["gpus"]:
         gpu["uuid"], gpu["serial"] = gpu["uuid"] + "0", gpu["serial"] + "0"
-    for other in document, {**document, "gpus": []}:
+    for other in document, {**document, "gpus": []}, passed_through({**document, "gpus": document["gpus"][:1]}):
         assert "another serial and other cards" in complaint(site.run(other), 3) and not site.netbox.writes()
     assert silent(site.run(document, "--netbox-device", "gpu001")) and site.modules("serial") == serials(document)
 
