@@ -67,11 +67,6 @@ static bool conflict(const cJSON *a, const cJSON *b, const char *path)
     return json_text(a, path) && json_text(b, path) && !agree(a, b, path);
 }
 
-static bool is_ready(const cJSON *gpu)
-{
-    return text_equal(json_text(gpu, "state"), state_name(STATE_READY));
-}
-
 /* A name such as cuda-0 depends on which sources answered. */
 static bool has_firm_id(const struct pairing *pairing, const cJSON *gpu)
 {
@@ -94,10 +89,11 @@ static bool could_miss_values(const struct pairing *pairing, enum side side, con
     const cJSON *own = pair->gpus[side];
     const cJSON *other = pair->gpus[OTHER(side)];
     /* A source that is only partial may have answered in full for this card. */
-    unsigned silent = pairing->unseen[side] & ~(is_ready(own) ? seen_by(own) : 0);
+    unsigned silent = pairing->unseen[side] & ~(document_gpu_is_ready(own) ? seen_by(own) : 0);
     bool was_sound = pairing->unseen[OTHER(side)] != pairing->unseen[side];
-    return (seen_by(other) & silent) || (pairing->skipped[side] && !(is_ready(other) && is_ready(own))) ||
-           (!is_ready(own) && (!agree(own, other, "state") || (was_sound && silent)));
+    return (seen_by(other) & silent) ||
+           (pairing->skipped[side] && !(document_gpu_is_ready(other) && document_gpu_is_ready(own))) ||
+           (!document_gpu_is_ready(own) && (!agree(own, other, "state") || (was_sound && silent)));
 }
 
 /* The sources are numbered from the least trusted to the most. */
@@ -114,7 +110,7 @@ static bool has_own_error(const struct pairing *pairing, enum side side, const s
 {
     const cJSON *own = pair->gpus[side];
     for (const cJSON *error = NULL;
-         is_ready(own) && (error = witness_next_error(pairing->documents[side], own, error));) {
+         document_gpu_is_ready(own) && (error = witness_next_error(pairing->documents[side], own, error));) {
         const cJSON *twin = NULL;
         do
             twin = witness_next_error(pairing->documents[OTHER(side)], pair->gpus[OTHER(side)], twin);
@@ -139,8 +135,9 @@ static void judge(const struct pairing *pairing, struct pair *pair)
                          conflict(old, new, "pci.vendor_id") || conflict(old, new, "pci.device_id"));
     pair->is_blind[OLD] = could_miss_values(pairing, OLD, pair);
     pair->is_blind[NEW] = could_miss_values(pairing, NEW, pair);
-    pair->has_same_witness = (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
-                             (is_ready(old) && is_ready(new) && best_witness(old) == best_witness(new));
+    pair->has_same_witness =
+        (!pair->is_blind[OLD] && !pair->is_blind[NEW]) ||
+        (document_gpu_is_ready(old) && document_gpu_is_ready(new) && best_witness(old) == best_witness(new));
     for (enum side side = OLD; side < SIDES; side++) {
         pair->has_own_error[side] = has_own_error(pairing, side, pair);
         pair->has_gap[side] =

@@ -1,6 +1,7 @@
 /* File reads under a root. */
 #include "base/files.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -48,6 +49,26 @@ bool files_read_all(int descriptor, size_t limit, struct buffer *out)
         }
         buffer_append(out, chunk, (size_t)size);
     }
+}
+
+bool files_read_until(int descriptor, size_t limit, int64_t deadline, struct buffer *out)
+{
+    while (out->length <= limit) {
+        int64_t left = deadline - clock_now();
+        int wait = left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
+        if (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, wait) == 0) {
+            errno = ETIME;
+            return false;
+        }
+        char chunk[4096];
+        ssize_t size = read(descriptor, chunk, sizeof chunk);
+        if (size > 0)
+            buffer_append(out, chunk, (size_t)size);
+        else if (size == 0 || (errno != EAGAIN && errno != EINTR))
+            return size == 0;
+    }
+    errno = EFBIG;
+    return false;
 }
 
 bool files_read(int folder, const char *path, size_t limit, struct buffer *out)

@@ -17,7 +17,10 @@ struct names {
 int files_open_folder(int folder, const char *path);
 /* Appends all that a descriptor gives. Fails with EFBIG beyond the limit. */
 bool files_read_all(int descriptor, size_t limit, struct buffer *out);
-/* The same for a path. */
+/* The same for a non-blocking one that may be slow. Fails with ETIME at the deadline, on clock_now's clock.
+ */
+bool files_read_until(int descriptor, size_t limit, int64_t deadline, struct buffer *out);
+/* As files_read_all, for a path. */
 bool files_read(int folder, const char *path, size_t limit, struct buffer *out);
 /* The first 8 KiB of a sysfs, /proc or /etc file, cleaned and trimmed. */
 char *files_read_text(int folder, const char *path);

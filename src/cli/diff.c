@@ -52,4 +52,4 @@ const struct command diff_command = {.name = "diff",
                                      .groups = GROUP_FORMAT | GROUP_COLLECT,
                                      .help = "what changed; NEW defaults to this node now",
                                      .run = run_diff,
-                                     .formats = "table, json or yaml"};
+                                     .formats = RESULT_FORMATS};

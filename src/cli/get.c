@@ -193,4 +193,4 @@ const struct command get_command = {"get",
                                     GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
                                     "print these attributes of each device",
                                     run_get,
-                                    "table, json or yaml"};
+                                    RESULT_FORMATS};

@@ -11,7 +11,8 @@ const struct format *output_format(const struct options *options);
 enum status output_write(const struct options *options, struct buffer *text);
 /* Renders a value in the format, and writes it. */
 enum status output_render(const struct options *options, const struct format *format, const cJSON *value);
-/* Writes such a result: as it is in JSON or YAML, or through print for the table. */
+/* Writes a result that is not a node's document: as it is in JSON or YAML, or through print for the table. */
+#define RESULT_FORMATS "table, json or yaml"
 enum status output_result(const struct options *options, const cJSON *result,
                           void (*print)(const cJSON *result, struct buffer *out));
 

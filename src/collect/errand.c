@@ -5,8 +5,6 @@
 #include "base/files.h"
 #include "collect/worker.h"
 
-#include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,22 +18,6 @@ static _Noreturn void serve(errand *task, const void *argument, int pipe)
     _exit(files_write_all(pipe, answer.data, answer.length) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-/* True at the pipe's end. */
-static bool listen_until(int64_t deadline, int pipe, struct buffer *answer)
-{
-    for (;;) {
-        char bytes[4096];
-        ssize_t size = read(pipe, bytes, sizeof bytes);
-        int64_t left = deadline - clock_now();
-        if (size > 0)
-            buffer_append(answer, bytes, (size_t)size);
-        else if (size == 0 || left <= 0)
-            return size == 0;
-        else
-            poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, left < INT_MAX ? (int)left : INT_MAX);
-    }
-}
-
 bool errand_run(errand *task, const void *argument, int64_t patience, struct buffer *answer)
 {
     struct worker child;
@@ -46,7 +28,7 @@ bool errand_run(errand *task, const void *argument, int64_t patience, struct buf
     }
     if (!child.pid)
         serve(task, argument, child.pipe);
-    bool has_ended = listen_until(clock_now() + patience, child.pipe, answer);
+    bool has_ended = files_read_until(child.pipe, SIZE_MAX, clock_now() + patience, answer);
     worker_disconnect(&child);
     if (has_ended)
         waitpid(child.pid, NULL, 0);

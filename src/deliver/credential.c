@@ -1,15 +1,12 @@
 /* Finding and reading files with secrets. */
 #include "deliver/credential.h"
 
-#include "base/buffer.h"
-#include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -57,30 +54,12 @@ bool credential_check(const char *option, const char *name, struct error *error)
     return !problem;
 }
 
-/* Returns 0 or an errno. */
-static int read_until(int descriptor, int64_t deadline, struct buffer *out)
-{
-    while (out->length <= SIZE_LIMIT) {
-        int64_t left = deadline - clock_now();
-        int wait = left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
-        if (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, wait) == 0)
-            return ETIME;
-        char chunk[4096];
-        ssize_t size = read(descriptor, chunk, sizeof chunk);
-        if (size > 0)
-            buffer_append(out, chunk, (size_t)size);
-        else if (size == 0 || (errno != EAGAIN && errno != EINTR))
-            return size == 0 ? 0 : errno;
-    }
-    return EFBIG;
-}
-
 char *credential_read(const char *option, const char *name, int64_t deadline, struct error *error)
 {
     char *path = credential_path(name);
     struct buffer content = {0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    int reason = descriptor < 0 ? errno : read_until(descriptor, deadline, &content);
+    int reason = descriptor >= 0 && files_read_until(descriptor, SIZE_LIMIT, deadline, &content) ? 0 : errno;
     if (descriptor >= 0)
         close(descriptor);
     size_t length = content.length;

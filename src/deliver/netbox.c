@@ -74,8 +74,7 @@ static bool read_state(struct sync *sync, struct round *round)
     if (sync->is_doubtful && netbox_places_are_foreign(&round->places))
         return fail(sync->error,
                     "the device '%s' has this host's short name, but another serial and other cards; correct "
-                    "its serial, "
-                    "or name the right device with --netbox-device",
+                    "its serial, or name the right device with --netbox-device",
                     name_of(sync->device));
     /* Every module shows every custom field, and seeing one needs no further permission. */
     round->sample = round->modules->child || !sync->cards->child

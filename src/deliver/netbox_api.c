@@ -97,10 +97,10 @@ static cJSON *read_page(struct netbox_api *api, const struct netbox_kind *kind, 
     return NULL;
 }
 
-static bool has_value(const cJSON *object, const char *path, const char *value)
+bool netbox_has_value(const cJSON *object, const char *path, const char *value)
 {
     const cJSON *found = json_get(object, path);
-    return found && found->valuestring && strcasecmp(found->valuestring, value) == 0;
+    return value && found && found->valuestring && strcasecmp(found->valuestring, value) == 0;
 }
 
 /* An object made meanwhile pushes another onto the next page too. */
@@ -128,7 +128,7 @@ cJSON *netbox_list(struct netbox_api *api, const struct netbox_kind *kind, const
         const cJSON *item;
         size_t before = offset;
         cJSON_ArrayForEach (item, json_get(page, "results"))
-            if (++offset <= LIST_LIMIT && has_value(item, path, value) && !is_listed(list, item))
+            if (++offset <= LIST_LIMIT && netbox_has_value(item, path, value) && !is_listed(list, item))
                 json_append(list, json_copy(item));
         has_more = json_text(page, "next") != NULL;
         valid = page && ((offset <= LIST_LIMIT && (!has_more || offset > before)) ||

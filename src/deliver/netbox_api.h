@@ -41,6 +41,8 @@ void netbox_api_start(struct netbox_api *api, struct http *http, const char *url
                       struct buffer *plan);
 void netbox_api_free(struct netbox_api *api);
 
+/* Whether the object has this value at the dotted path, whatever its case. False for NULL. */
+bool netbox_has_value(const cJSON *object, const char *path, const char *value);
 /* All objects that pass the filter and whose value at the dotted path really is the one asked for, whatever
  * its case: NetBox answers a filter that it does not know with everything. NULL on failure. */
 cJSON *netbox_list(struct netbox_api *api, const struct netbox_kind *kind, const char *filter,

@@ -14,17 +14,12 @@ struct search {
     int count; /* of the last try */
 };
 
-static bool has_text(const cJSON *device, const char *key, const char *text)
-{
-    return text && json_text(device, key) && strcasecmp(json_text(device, key), text) == 0;
-}
-
 static const cJSON *only_one_with_serial(const cJSON *devices, const char *serial)
 {
     const cJSON *found = NULL;
     const cJSON *device;
     cJSON_ArrayForEach (device, devices) {
-        if (!has_text(device, "serial", serial))
+        if (!netbox_has_value(device, "serial", serial))
             continue;
         if (found)
             return NULL;
@@ -85,5 +80,5 @@ bool netbox_device_is_doubtful(const cJSON *device, const cJSON *host)
     const char *serial = json_text(host, "serial");
     const char *name = json_text(host, "hostname");
     return !text_is_placeholder(serial) && !text_is_placeholder(json_text(device, "serial")) &&
-           !has_text(device, "serial", serial) && !has_text(device, "name", name);
+           !netbox_has_value(device, "serial", serial) && !netbox_has_value(device, "name", name);
 }

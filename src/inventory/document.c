@@ -273,6 +273,11 @@ const char *state_name(enum gpu_state state)
     return states_fields[state].key;
 }
 
+bool document_gpu_is_ready(const cJSON *gpu)
+{
+    return text_equal(json_text(gpu, "state"), state_name(STATE_READY));
+}
+
 static bool is_integrated(const cJSON *gpu)
 {
     return text_equal(json_text(gpu, "kind"), "integrated");

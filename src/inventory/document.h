@@ -18,6 +18,7 @@ extern const struct shape gpu_shape;
 
 const struct shape *document_shape(void);
 const char *state_name(enum gpu_state state);
+bool document_gpu_is_ready(const cJSON *gpu);
 /* Whether a GPU counts toward the node's memory and --expect-gpus: an integrated one does only when alone. */
 bool document_counts_gpu(const cJSON *gpus, const cJSON *gpu);
 /* Removes the raw lists under sources, for --brief. */

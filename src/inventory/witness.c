@@ -35,8 +35,7 @@ static bool has_lost_some(const cJSON *document, const cJSON *gpu, const char *w
 {
     bool is_nvmls = text_equal(best_source(gpu), source_names[SOURCE_NVML]);
     for (const cJSON *error = NULL; (error = witness_next_error(document, gpu, error));)
-        if (!is_nvmls || !text_equal(json_text(gpu, "state"), state_name(STATE_READY)) ||
-            text_contains(json_text(error, "call"), word))
+        if (!is_nvmls || !document_gpu_is_ready(gpu) || text_contains(json_text(error, "call"), word))
             return true;
     return false;
 }

@@ -45,18 +45,13 @@ static void add_label(struct buffer *out, const char *name, char *text)
     free(text);
 }
 
-static bool is_ready(const cJSON *gpu)
-{
-    return text_equal(json_text(gpu, "state"), state_name(STATE_READY));
-}
-
 /* A card that has lost its driver goes by another name, which must not relabel the healthy ones. */
 static char *shared_value(const cJSON *gpus, bool only_ready, const char *path)
 {
     const cJSON *shared = NULL;
     for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
         const cJSON *value = json_get(gpu, path);
-        if (!value || (only_ready && !is_ready(gpu)) || !document_counts_gpu(gpus, gpu))
+        if (!value || (only_ready && !document_gpu_is_ready(gpu)) || !document_counts_gpu(gpus, gpu))
             continue;
         if (shared && !json_equal(shared, value))
             return copy_text("mixed");
@@ -75,7 +70,7 @@ static void render_nfd(const cJSON *document, enum json_layout layout, struct bu
     size_t errors = 0;
     cJSON_ArrayForEach (item, gpus) {
         count += document_counts_gpu(gpus, item);
-        ready += document_counts_gpu(gpus, item) && is_ready(item);
+        ready += document_counts_gpu(gpus, item) && document_gpu_is_ready(item);
     }
     cJSON_ArrayForEach (item, json_get(document, "findings"))
         errors += text_equal(json_text(item, "severity"), "error");
