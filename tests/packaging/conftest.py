@@ -17,7 +17,8 @@ def package(tmp_path_factory, kind, *variables):
 @pytest.fixture(scope="session")
 def deb(tmp_path_factory):
     need_tool("dh")
-    return package(tmp_path_factory, "deb")
+    # By default it is the last commit's author, whose address lintian may refuse.
+    return package(tmp_path_factory, "deb", "MAINTAINER=gpuinv tests <tests@gpuinv.example>")
 
 
 @pytest.fixture(scope="session")
