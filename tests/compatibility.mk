@@ -13,5 +13,5 @@ $(RELEASE)/build/gpuinv:
 		$(MAKE) -C $(RELEASE) BUILD=build all; \
 	fi
 
-test-compatibility: $(BUILD)/gpuinv $(RELEASE)/build/gpuinv fakes ## compare with release 1.0.0 on every machine; CASE=name picks one
-	RELEASE=$(RELEASE) $(PYTEST_PARALLEL) tests/compatibility$(if $(CASE),/test_every_machine.py) $(PYTEST_FLAGS)
+test-compatibility: $(BUILD)/gpuinv $(RELEASE)/build/gpuinv fakes ## take over the config and the queue of release 1.0.0
+	RELEASE=$(RELEASE) $(PYTEST_PARALLEL) tests/compatibility $(PYTEST_FLAGS)

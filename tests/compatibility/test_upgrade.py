@@ -39,9 +39,10 @@ def test_the_config_makes_the_same_request(releases, server, tmp_path):
         shutil.rmtree(tmp_path / "state")
     names = "X-Site", "Content-Type", "Content-Encoding"
     one, other = ({"method": request.method, "url": request.path, "headers": [request.headers[name] for name in names],
-                   **release.declared(request.json["event"], release.validator().schema)}
+                   **release.declared(request.json["event"], release.validators()["1.0.0"].schema),
+                   **dict.fromkeys(["schema_version", "generator", "collected_at"])}
                   for request in server.requests)
-    assert release.complaints(one, other) == []
+    assert one == other
 
 
 def test_what_was_delivered_is_not_sent_again(releases, server):

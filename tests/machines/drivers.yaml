@@ -182,7 +182,6 @@ chatter:
 garbled-pipe:
   about: A driver writes to descriptors that are not its own. The worker runs on until it is stopped, in any call.
   like: misbehaving-base
-  varies: [sources.opencl.errors.0.call, findings.0.message]
   icds: {fake: {clGetPlatformIDs: {do: garble}}}
   expect:
     sources.opencl.status: partial
@@ -426,8 +425,6 @@ device-types-filtered:
     sources.opencl.platforms.0.devices.*.attributes.CL_DEVICE_NAME: [A CPU, Custom]
 
 forks-fail:
-  corrects_1_0: The sources that came later fail too.
-  differs_from_1_0: [findings]
   about: gpuinv's own trouble is no verdict on the GPU.
   like: h100
   env: {FAKE_FORK_LIMIT: "0"}

@@ -16,8 +16,6 @@ xid-79:
     - "NVRM: Xid (PCI:0000:3b:00): 79, pid='<unknown>', name=<unknown>, GPU has fallen off the bus."
   same_fingerprint_as: quiet-log
   other_digest_than: quiet-log
-  corrects_1_0: &blind 1.0 did not read the kernel's log.
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [xid_logged]
     findings.0.severity: warning
@@ -57,8 +55,6 @@ nvlink-xid-fatal:
   kernel_log:
     - "NVRM: Xid (PCI:0000:3b:00): 149, NETIR_LINK_EVT Fatal XC0 i0 Link 00 (0x026001c6 0x00000000)"
     - "NVRM: Xid (PCI:0000:3b:00): 149, NETIR_LINK_EVT Nonfatal XC0 i0 Link 00 (0x026001c6 0x00000000)"
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [xid_logged], findings.0.message: ~Xid 149, gpus.0.health.xids.*.fatal: [true]}
 
 xid-flood:
@@ -70,8 +66,6 @@ xid-flood:
 xid-of-a-gpu-that-is-gone:
   like: xid-79
   devices: {"0000:3b:00.0": null}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [xid_logged]
     findings.0.gpu_id: null
@@ -91,8 +85,6 @@ sxid-not-fatal:
 sxid-fatal:
   like: quiet-log
   kernel_log: ["nvidia-nvswitch3: SXid (PCI:0000:08:00.0): 20034, Fatal, Link 30 LTSSM Fault Up"]
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [xid_logged], findings.0.message: "~SXid 20034 on 0000:08:00.0", findings.0.gpu_id: null}
 
 log-restricted:

@@ -21,8 +21,6 @@ two-functions-overfill-a-narrow-link:
       pci: {current_link_width: 8}
       rdma: {port: {rate: 200 Gb/sec (4X HDR)}}
     "0000:19:00.1": *half
-  corrects_1_0: &blind 1.0 did not look at NICs.
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [pcie_width_degraded, pcie_width_degraded]}
 
 switch-manager-on-two-lanes:
@@ -33,8 +31,6 @@ switch-manager-on-two-lanes:
 nic-fell-off-the-bus:
   like: one-nic
   devices: {"0000:19:00.0": {pci: {config: {hex: ffffffffffffffffffffffffffffffff}}}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {nics.0.lost: true, findings.*.code: [nic_degraded], findings.0.message: ~all ones}
 
 nearest-nic-is-a-bonds-second-leg:
@@ -44,8 +40,6 @@ nearest-nic-is-a-bonds-second-leg:
     "0000:19:00.1": *near
     "0000:1a:00.0": {card: h100, pci: {numa_node: 0}}
     "0000:99:00.0": {card: connectx-7, bridges: ["0000:98:01.0"], pci: {numa_node: 1}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {gpus.0.nearest_nics.*.id: ["0000:19:00.1"]}
 
 guest-with-a-root-bus-for-each-numa-node:

@@ -17,8 +17,6 @@ slow-rail:
   args: [--strict]
   same_fingerprint_as: hgx-h100-with-nics
   other_digest_than: hgx-h100-with-nics
-  corrects_1_0: &blind 1.0 did not look at NICs.
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [nic_degraded]
     findings.0.severity: warning
@@ -44,8 +42,6 @@ rail-without-subnet-manager:
   like: hgx-h100-with-nics
   devices: {"0000:2b:00.0": {rdma: {port: {state: "2: INIT", lid: "0xffff", sm_lid: "0x0"}}}}
   files: {proc/uptime: 86400.00 1.00}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [nic_degraded]
     findings.0.nic_id: "0000:2b:00.0"
@@ -90,8 +86,6 @@ dead-rail:
   devices: {"0000:2b:00.0": {rdma: {port: {state: "1: DOWN", phys_state: "2: Polling", rate: 10 Gb/sec (4X SDR)}}}}
   same_fingerprint_as: hgx-h100-with-nics
   other_digest_than: hgx-h100-with-nics
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [nic_degraded]
     findings.0.nic_id: "0000:2b:00.0"
@@ -101,8 +95,6 @@ dead-rail:
 
 ethernet-link-lost:
   devices: {"0000:41:00.0": {card: ethernet, net: {operstate: down, carrier: 0, speed: -1}}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [nic_degraded], nics.0.ports.0.lost_link: true}
 
 ethernet-switched-off:
@@ -113,8 +105,6 @@ ethernet-switched-off:
 nic-probe-failed:
   like: hgx-h100-with-nics
   devices: {"0000:2b:00.0": &unbound {pci: {driver: null}, rdma: null, net: null}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [nic_degraded]
     findings.0.nic_id: "0000:2b:00.0"
@@ -191,8 +181,6 @@ roce-bond-on-one-leg:
   about: The bond is still active.
   like: roce-bond
   devices: {"0000:19:00.0": {net: {operstate: down, speed: -1}}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {findings.*.nic_id: ["0000:19:00.0"], nics.*.ports.*.state: [down, active]}
 
 other-fabrics:

@@ -13,8 +13,6 @@ recovery-actions:
     "0000:ba:00.0": {nvml: {FieldValues 230: 7}}
   same_fingerprint_as: hgx-h100
   other_digest_than: hgx-h100
-  corrects_1_0: &missed 1.0 missed the fault.
-  differs_from_1_0: [findings]
   expect:
     gpus.*.health.recovery_action:
       [gpu_reset, node_reboot, drain_p2p, drain_and_reset, gpu_reset, drain_and_reset, system_reboot, none]
@@ -40,8 +38,6 @@ only-name-and-uuid-answer:
     "0000:3a:00.0":
       nvml: {Serial: &unknown {error: 999}, BoardPartNumber: *unknown, VbiosVersion: *unknown, MemoryInfo: *unknown,
              InforomImageVersion: *unknown, EccMode: *unknown, PowerManagementLimit: *unknown}
-  corrects_1_0: 1.0 called the GPU ready.
-  differs_from_1_0: [complete, fingerprint, findings, gpus.2, summary, sources.nvml]
   expect:
     complete: false
     gpus.*.state: [ready, ready, lost, ready, ready, ready, ready, ready]
@@ -58,8 +54,6 @@ power-brake:
   like: hgx-h100
   each: {nvml: {CurrentClocksEventReasons: 0x88}}
   other_digest_than: hgx-h100
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.#: 8, findings.7.code: power_brake, findings.7.severity: error}
 
 too-hot-on-an-older-driver:
@@ -67,8 +61,6 @@ too-hot-on-an-older-driver:
   nvml: {lacks: [nvmlDeviceGetCurrentClocksEventReasons]}
   devices: {"0000:00:06.0": {nvml: {CurrentClocksThrottleReasons: 0x48}}}
   same_digest_as: h100
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [thermal_slowdown], findings.0.severity: warning}
 
 harmless-clock-events:
@@ -89,8 +81,6 @@ memory-beyond-repair:
     "0000:2a:00.0": {nvml: {UnrepairableMemoryFlag_v1: 1}}
     "0000:3a:00.0": {nvml: {RepairStatus: [0x100000c, 1, 0]}}
     "0000:5d:00.0": {nvml: {RepairStatus: [0x100000c, 0, 1]}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [memory_unrepairable, memory_unrepairable, repair_pending, repair_pending]
     findings.*.severity: [error, error, warning, warning]
@@ -105,8 +95,6 @@ sram-errors-under-the-threshold:
 inforom-corrupt:
   like: h100
   devices: {"0000:00:06.0": {nvml: {InforomImageVersion: {error: 14}, InforomVersion 1: {error: 14}}}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [inforom_corrupt], gpus.0.state: ready}
 
 no-inforom:
@@ -120,8 +108,6 @@ vgpu-unlicensed:
   devices:
     "0000:00:06.0":
       nvml: {GridLicensableFeatures_v4: &unlicensed {pack: 2I2I256xI16x2I256xI16x, values: [1, 2, 1, 1, 0, 4, 0, 1]}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [vgpu_unlicensed], findings.0.severity: error}
 
 vgpu-licensed:
@@ -143,8 +129,6 @@ fabric-faults:
     "0000:3a:00.0": {nvml: {GpuFabricInfoV: {pack: I16xIIB3xIB3x, values: [50331688, 0, 0, 3, 0x2aa, 2]}}}
     "0000:5d:00.0": {nvml: {GpuFabricInfoV: {pack: I16xIIB3xIB3x, values: [50331688, 0, 0, 3, 0xaa, 2]}}}
     "0000:9a:00.0": {nvml: {GpuFabricInfoV: {pack: I16xIIB3xIB3x, values: [50331688, 0, 0, 3, 0xaa, 3]}}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [fabric_unhealthy, fabric_unhealthy, fabric_unhealthy, fabric_degraded, fabric_degraded]
     findings.*.gpu_id: ["0000:18:00.0", "0000:3a:00.0", "0000:5d:00.0", "0000:2a:00.0", "0000:9a:00.0"]
@@ -170,8 +154,6 @@ links-unsupported-on-one-gpu:
     "0000:2a:00.0":
       nvml: {MigMode: [1, 1]}
       nvlinks: {down: &all [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [gpu_isolated, gpu_isolated], findings.0.message: ~None of its 18}
 
 mig-turns-off-an-a100s-links:
@@ -190,15 +172,11 @@ hgx-b200:
 all-nvlinks-down-on-b200:
   like: hgx-b200
   each: {nvlinks: {down: *all}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.#: 8, findings.7.code: gpu_isolated}
 
 all-nvlinks-unsupported-on-b200:
   like: hgx-b200
   each: {nvlinks: {count: 0}, nvml: {GpuFabricInfoV: null}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.#: 8, findings.7.code: gpu_isolated}
 
 nvlinks-unsupported-in-a-working-fabric:
@@ -210,15 +188,11 @@ nvlinks-unsupported-in-a-working-fabric:
 nvlink-disabled-on-purpose:
   like: all-nvlinks-down
   files: {proc/driver/nvidia/params: "ModifyDeviceFiles: 1\nNvLinkDisable: 1"}
-  corrects_1_0: &false-alarm 1.0 raised a false alarm.
-  differs_from_1_0: [findings]
   expect: {findings: [], gpus.0.settings.nvlink_disabled: true}
 
 protected-pcie:
   like: all-nvlinks-down
   nvml: {nvmlSystemGetConfComputeSettings: [0x1000014, 2, 0, 0, 1], nvmlSystemGetConfComputeGpusReadyState: 1}
-  corrects_1_0: *false-alarm
-  differs_from_1_0: [findings]
   expect: {findings: [], gpus.0.settings.protected_pcie: true, gpus.0.health.awaits_attestation: false}
 
 awaits-attestation:
@@ -233,24 +207,18 @@ nvlinks-asleep:
   gpus:
     "0000:18:00.0": {nvml: {NvLinkState 3: 2}}
     "0000:2a:00.0": {nvlinks: {down: [4]}, nvml: {FieldValues 4165: 2}}
-  corrects_1_0: *false-alarm
-  differs_from_1_0: [findings, gpus.1.links.4, sources.nvml.devices.1]
   expect: {findings: [], gpus.1.links.4.active: true}
 
 four-of-a-board-in-a-guest:
   like: hgx-h100
   each: {nvml: {VirtualizationMode: 1}, nvlinks: {down: [9, 10, 11, 12, 13, 14, 15, 16, 17]}}
   gpus: {"0000:9a:00.0": null, "0000:ab:00.0": null, "0000:ba:00.0": null, "0000:cb:00.0": null}
-  corrects_1_0: *false-alarm
-  differs_from_1_0: [findings]
   expect: {findings: []}
 
 two-of-a-board-without-links:
   like: four-of-a-board-in-a-guest
   each: {nvlinks: {down: *all}}
   gpus: {"0000:3a:00.0": null, "0000:5d:00.0": null}
-  corrects_1_0: *false-alarm
-  differs_from_1_0: [findings]
   expect: {findings: []}
 
 v100-mesh-in-a-guest:
@@ -264,8 +232,6 @@ v100-mesh-in-a-guest:
 v100-mesh-in-a-guest-lacks-a-link:
   like: v100-mesh-in-a-guest
   gpus: {"0000:3a:00.0": {nvlinks: {down: [2]}}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [nvlink_down], findings.0.message: ~5 of its 6}
 
 bridged-h100-pcie:
@@ -294,8 +260,6 @@ gb200-just-booted:
   files: {proc/uptime: 180.52 25000.10}
   each: {nvlinks: {down: *all}, nvml: {GpuFabricInfoV: {pack: I16xIIB3xI, values: [33554468, 0, 0, 2, 0]}}}
   args: [--strict, --source, "pci,nvml"]
-  corrects_1_0: *false-alarm
-  differs_from_1_0: [exit, findings, fingerprint]
   expect:
     host.uptime_seconds: 180
     findings.*.code: [fabric_starting, fabric_starting, fabric_starting, fabric_starting]
@@ -304,8 +268,6 @@ gb200-just-booted:
 gb200-without-links-after-an-hour:
   like: gb200-just-booted
   files: {proc/uptime: 3600.00 500000.10}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [gpu_isolated, gpu_isolated, gpu_isolated, gpu_isolated]}
 
 just-booted-and-well:
@@ -326,16 +288,12 @@ slow-link-among-fast-twins:
       pci: {current_link_speed: 8.0 GT/s PCIe, current_link_width: 8}
       nvml: {CurrPcieLinkGeneration: 3, CurrPcieLinkWidth: 8}
   same_digest_as: hgx-h100
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [pcie_speed_degraded], findings.0.gpu_id: "0000:3a:00.0"}
 
 slow-link-under-load:
   like: hgx-h100
   each: {pci: {current_link_speed: 5.0 GT/s PCIe}, nvml: {CurrPcieLinkGeneration: 2}}
   gpus: {"0000:3a:00.0": {nvml: {CurrentClocksEventReasons: 0}}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.gpu_id: ["0000:3a:00.0"], findings.0.code: pcie_speed_degraded, findings.0.message: ~at Gen2}
 
 slow-link-for-a-reason:
@@ -370,8 +328,6 @@ rubin:
     "0000:17:00.0": {nvml: {CudaComputeCapability: [10, 7]}}
     "0000:31:00.0": {nvml: {CudaComputeCapability: [10, 9]}}
     "0000:b1:00.0": {nvml: {CudaComputeCapability: [12, 9], Architecture: 40}}
-  corrects_1_0: 1.0 guessed from the major number.
-  differs_from_1_0: [gpus.*.architecture, sources.nvml.devices.*.attributes.architecture]
   expect: {gpus.*.architecture: [Rubin, Rubin], gpus.2.compute_capability: "12.9"}
 
 two-compute-instances:
@@ -391,15 +347,11 @@ nothing-known-of-size-or-identity:
       cuda: null
       opencl: null
       nvml: {MemoryInfo: {pack: 3Q, values: [0, 0, 0]}}
-  corrects_1_0: 1.0 took zeros for values.
-  differs_from_1_0: [fingerprint, gpus.0.uuid, gpus.0.memory_bytes]
   expect: {gpus.0.uuid: null, gpus.0.memory_bytes: null, gpus.0.state: ready}
 
 mig-with-one-nvlink-left:
   like: hgx-h100
   gpus: {"0000:3a:00.0": {nvml: {MigMode: [1, 1]}, nvlinks: {down: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [nvlink_down]}
 
 health-queries-fail-on-two-gpus:
@@ -407,8 +359,6 @@ health-queries-fail-on-two-gpus:
   gpus:
     "0000:18:00.0": {nvml: {TotalEccErrors 10: *unknown, TotalEccErrors 11: *unknown, RemappedRows: *unknown}}
     "0000:3a:00.0": {nvml: {NvLinkState 0: *unknown}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [health_unverified, health_unverified]
     findings.*.gpu_id: ["0000:18:00.0", "0000:3a:00.0"]

@@ -31,15 +31,11 @@ marketing-name:
   files:
     usr/share/libdrm/amdgpu.ids: "# List\n1.0.0\n744C,\tC8,\tAMD Radeon RX 7900 XTX\n744C,\tCC,\tAMD Radeon RX 7900 XT"
   same_fingerprint_as: radeon-named-by-opencl
-  corrects_1_0: 1.0 gave the name of the chip.
-  differs_from_1_0: [gpus.0.model, summary.models]
   expect: {gpus.*.model: [AMD Radeon RX 7900 XT]}
 
 partition-missing:
   like: mi300x-cpx
   gpus: {"0000:27:00.0": {kfd: {missing: [7]}}}
-  corrects_1_0: 1.0 missed the fault, and understated the card.
-  differs_from_1_0: [fingerprint, findings, gpus.1.compute.units, gpus.1.memory_bytes, summary.memory_bytes]
   expect:
     findings.*.code: [partition_missing]
     findings.0.message: ~7 of its 8
@@ -53,15 +49,11 @@ partitions-known-only-to-kfd:
   gpus:
     "0000:05:00.0": {pci: {device: "0x74a2"}, kfd: {partitions: 4, num_xcc: 1}}
     "0000:27:00.0": {kfd: {partitions: 2, num_xcc: 4, missing: [1]}}
-  corrects_1_0: 1.0 missed the fault, and understated the card.
-  differs_from_1_0: [fingerprint, findings, gpus.1]
   expect: {findings.*.gpu_id: ["0000:27:00.0"], gpus.*.expected_partition_count: [4, 2]}
 
 left-its-hive:
   like: mi300x
   gpus: {"0000:47:00.0": {kfd: {hive_id: 0}, pci: {xgmi_hive_info/xgmi_hive_id: null}}}
-  corrects_1_0: &missed 1.0 missed the fault.
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [gpu_isolated], findings.0.gpu_id: "0000:47:00.0"}
 
 xgmi-link-down:
@@ -70,16 +62,12 @@ xgmi-link-down:
   gpus:
     "0000:05:00.0": {kfd: {weights: {"0000:47:00.0": 30}}}
     "0000:47:00.0": {kfd: {weights: {"0000:05:00.0": 30}}}
-  corrects_1_0: &indirect 1.0 took every peer for a link.
-  differs_from_1_0: [findings, gpus.*.links, sources.amdgpu.devices]
   expect: {findings.*.code: [xgmi_down, xgmi_down], gpus.*.links.#: [6, 7, 6, 7, 7, 7, 7, 7]}
 
 mi250-with-indirect-peers:
   about: Not every GPU of this board has a link to every other.
   like: mi250
   gpus: {"0000:05:00.0": {kfd: {weights: {"0000:47:00.0": 30, "0000:85:00.0": 45}}}}
-  corrects_1_0: *indirect
-  differs_from_1_0: [gpus.0.links, sources.amdgpu.devices]
   expect: {findings: [], gpus.0.links.#: 5}
 
 two-mi300x-in-a-guest:
@@ -94,8 +82,6 @@ strix-halo:
     "0000:c4:00.0":
       pci: {device: "0x1586", class: "0x038000", mem_info_vram_total: 536870912}
       kfd: {gfx_target_version: 110501, memory: 118111600640}
-  corrects_1_0: 1.0 gave only what the BIOS sets aside.
-  differs_from_1_0: [fingerprint, gpus.0.memory_bytes, summary.memory_bytes]
   expect: {gpus.0.memory_bytes: 118111600640, gpus.0.kind: integrated}
 
 mi300a:
@@ -104,8 +90,6 @@ mi300a:
   each: {card: mi300x, pci: {device: "0x74a0", mem_info_vram_total: 0}, kfd: {memory: 137438953472}, opencl: null}
   gpus: {"0000:02:00.0": {}, "0001:02:00.0": {}, "0002:02:00.0": {pci: {driver: null}, kfd: null}}
   args: [--expect-gpus, "3"]
-  corrects_1_0: 1.0 called them discrete, and knew no memory.
-  differs_from_1_0: [fingerprint, gpus.*.kind, gpus.*.memory_bytes, summary.memory_bytes]
   expect:
     gpus.*.kind: [discrete, integrated, integrated, integrated]
     gpus.1.memory_bytes: 137438953472
@@ -119,8 +103,6 @@ amd-virtual-function-ids:
     "0000:05:00.0": {pci: {device: "0x738e"}}
     "0000:06:00.0": {pci: {device: "0x7390"}}
     "0000:07:00.0": {pci: {device: "0x74bc"}}
-  corrects_1_0: 1.0 had these ids wrong.
-  differs_from_1_0: [gpus.*.kind]
   expect: {gpus.*.kind: [discrete, virtual, virtual]}
 
 rusticl-name:
@@ -131,8 +113,6 @@ rusticl-name:
         amdocl64:
           CL_DEVICE_BOARD_NAME_AMD: null
           CL_DEVICE_NAME: AMD Radeon RX 7900 XTX (radeonsi, navi31, LLVM 17.0.6, DRM 3.57, 6.8.0-45-generic)
-  corrects_1_0: 1.0's model changed with the kernel.
-  differs_from_1_0: [gpus.0.model, summary.models]
   expect: {gpus.*.model: [AMD Radeon RX 7900 XTX]}
 
 arc:
@@ -147,8 +127,6 @@ arc:
       pci: {device: "0x56c0", driver: i915, hwmon/hwmon0/power1_max: 120000000, drm/card0/prelim_csc_unique_id: 5a1b2c3d4e5f,
             i915.mei-gscfi.768/mei/mei0/fw_ver: "0:101.0.10.2209", drm/card0/lmem_total_bytes: 17179869184}
   args: [--strict, --expect-gpus, "2"]
-  corrects_1_0: &unknown 1.0 had no source for them.
-  differs_from_1_0: [exit, fingerprint, findings, gpus.*.state, summary.states]
   expect:
     complete: true
     findings: []
@@ -163,15 +141,11 @@ arc-asleep:
   each: {pci: {power/runtime_status: suspended, serial_number: {do: hang}}}
   gpus: {"0000:03:00.0": {pci: {hwmon/hwmon0/power2_max: {do: hang}}}}
   same_digest_as: arc
-  corrects_1_0: *unknown
-  differs_from_1_0: &states [fingerprint, gpus.*.state, summary.states]
   expect: {complete: true, gpus.*.state: [ready, ready]}
 
 arc-in-survivability-mode:
   like: arc
   gpus: {"0000:03:00.0": {pci: {survivability_mode: Boot}}}
-  corrects_1_0: *unknown
-  differs_from_1_0: &verdict [fingerprint, findings, gpus.*.state, summary.states]
   expect: {gpus.*.state: [driver_error, ready], findings.0.message: ~survivability}
 
 intels-icd-lists-nothing:
@@ -180,15 +154,11 @@ intels-icd-lists-nothing:
   icds: {igdrcl: {clGetPlatformIDs: {error: -1001}}}
   devices: {"0000:00:02.0": {card: hd-graphics-520, opencl: null}}
   files: {dev/dri/renderD128: ""}
-  corrects_1_0: *unknown
-  differs_from_1_0: *verdict
   expect: {gpus.*.state: [ready, driver_error, driver_error], findings.0.message: ~libigdrcl}
 
 intels-icd-may-not-open-the-cards:
   like: intels-icd-lists-nothing
   files: {dev/dri/renderD128: null}
-  corrects_1_0: *unknown
-  differs_from_1_0: *states
   expect: {findings: []}
 
 eight-gaudis:
@@ -212,8 +182,6 @@ eight-gaudis:
     sys/class/habanalabs/hl0/status: operational
     sys/class/habanalabs/hl0/armcp_ver: hl-gaudi-1.1.0-fw-32.3.5
   args: [--strict, --expect-gpus, "8"]
-  corrects_1_0: *unknown
-  differs_from_1_0: [exit, fingerprint, findings, gpus, summary.states]
   expect:
     findings: []
     summary.states.ready: 8
@@ -227,8 +195,6 @@ eight-gaudis:
 gaudi-needs-a-reset:
   like: eight-gaudis
   gpus: {"0000:43:00.0": {pci: {status: Needs reset}}, "0000:44:00.0": {pci: {status: Disabled}}}
-  corrects_1_0: *unknown
-  differs_from_1_0: [fingerprint, findings, gpus, summary.states]
   expect: {summary.states.ready: 6, findings.*.code: [driver_error, driver_error, reset_required]}
 
 alveo-and-vector-engines:
@@ -240,8 +206,6 @@ alveo-and-vector-engines:
     "0000:5e:00.0": &engine {pci: {vendor: "0x1bcf", device: "0x001c", class: "0x0b4000", driver: ve_drv}}
     "0000:5f:00.0": *engine
     "0000:6b:00.0": {pci: {vendor: "0x8086", device: "0x4940", class: "0x0b4000"}}
-  corrects_1_0: 1.0 counted the FPGA twice, and missed the vector engines.
-  differs_from_1_0: [fingerprint, gpus, summary, sources.pci.devices]
   expect: {gpus.*.class: [fpga, accelerator, accelerator], gpus.*.vendor: [Xilinx, NEC, NEC], findings: []}
 
 hive-split-in-two:
@@ -251,23 +215,17 @@ hive-split-in-two:
     "0000:27:00.0": *other-hive
     "0000:47:00.0": *other-hive
     "0000:65:00.0": *other-hive
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.#: 8, findings.0.code: xgmi_down, findings.0.message: ~only 3 of its 7}
 
 four-mi300a-without-links:
   like: cpu-only
   each: {card: mi300x, pci: {device: "0x74a0", xgmi_hive_info/xgmi_hive_id: null}, kfd: {hive_id: 0}, opencl: null}
   gpus: {"0000:02:00.0": {}, "0001:02:00.0": {}, "0002:02:00.0": {}, "0003:02:00.0": {}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings, gpus.*.kind]
   expect: {findings.#: 4, findings.0.code: gpu_isolated}
 
 virtual-function-left-its-hive:
   like: left-its-hive
   each: {pci: {device: "0x74b5"}}
-  corrects_1_0: *missed
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [gpu_isolated]}
 
 virtual-functions-without-links:
@@ -279,7 +237,4 @@ gaudi-status-is-denied:
   like: eight-gaudis
   unprivileged: true
   gpus: {"0000:43:00.0": {pci: {status: {do: deny}}}}
-  corrects_1_0: *unknown
-  varies: [complete, fingerprint, findings, gpus, summary]
-  differs_from_1_0: [summary.states.ready]
   expect: {summary.states.ready: 7, summary.states.unknown: 1, findings.*.code: [source_failed]}

@@ -8,8 +8,6 @@ slot-on-a-switch-port:
     "0000:2b:00.0": {bridges: ["0000:25:01.0", "0000:26:00.0", "0000:27:00.0", "0000:28:00.0", "0000:29:00.0"]}
     "0000:2c:00.0": {bridges: ["0000:25:01.0", "0000:26:00.0", "0000:27:00.0", "0000:28:00.0", "0000:29:01.0"]}
   bridges: {"0000:18:00.0": {slot: 28}, "0000:28:00.0": {slot: 24}}
-  corrects_1_0: 1.0 knew only a slot at the card's own address.
-  differs_from_1_0: [gpus.0.pci.slot, sources.pci.devices.0.attributes.slot]
   expect: {findings: [], gpus.0.pci.slot: "28", gpus.*.pci.slot: ["28"]}
 
 slot-of-a-gpu-and-a-nic:
@@ -17,8 +15,6 @@ slot-of-a-gpu-and-a-nic:
   like: hgx-h100-with-nics
   gpus: {"0000:18:00.0": {slot: null}}
   bridges: {"0000:16:00.0": {slot: 28}}
-  corrects_1_0: 1.0 knew only a slot at the card's own address.
-  differs_from_1_0: [gpus.0.pci.slot, sources.pci.devices.5.attributes.slot]
   expect: {gpus.0.pci.slot: "28", nics.0.pci.slot: null}
 
 narrow-uplink:
@@ -26,8 +22,6 @@ narrow-uplink:
   like: hgx-h100-with-nics
   bridges: {"0000:28:00.0": {current_link_width: 4}}
   same_fingerprint_as: hgx-h100-with-nics
-  corrects_1_0: 1.0 saw only the card's own link.
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [pcie_width_degraded, pcie_width_degraded]
     findings.0.gpu_id: "0000:2a:00.0"
@@ -44,8 +38,6 @@ uplink-narrow-by-design:
 nic-link-narrow:
   like: one-nic
   devices: {"0000:19:00.0": {pci: {current_link_width: 8}}}
-  corrects_1_0: &blind 1.0 did not look at NICs.
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [pcie_width_degraded], findings.0.nic_id: "0000:19:00.0"}
 
 nic-link-narrow-but-enough:
@@ -56,8 +48,6 @@ nic-link-narrow-but-enough:
 nic-link-slow:
   like: one-nic
   devices: {"0000:19:00.0": {pci: {current_link_speed: 16.0 GT/s PCIe}}}
-  corrects_1_0: *blind
-  differs_from_1_0: [findings]
   expect: {findings.*.code: [pcie_speed_degraded], findings.0.nic_id: "0000:19:00.0", findings.0.message: ~Gen4}
 
 gen5-nic-in-a-gen4-port:
@@ -94,8 +84,6 @@ aer-uncorrectable:
     "0000:19:00.0": {pci: {aer_dev_nonfatal: "CmpltTO 2\nTOTAL_ERR_NONFATAL 2"}}
   same_fingerprint_as: aer-quiet
   other_digest_than: aer-quiet
-  corrects_1_0: 1.0 did not read AER's counts.
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [pcie_errors, pcie_errors]
     findings.0.gpu_id: "0000:00:06.0"
@@ -132,8 +120,6 @@ tree-files-hang:
   gpus: {"0000:18:00.0": {pci: {aer_dev_fatal: {do: hang}, aer_dev_correctable: TOTAL_ERR_COR 3}}}
   bridges: {"0000:16:00.0": {config: {do: hang}}}
   same_fingerprint_as: hgx-h100-with-nics
-  corrects_1_0: 1.0 did not read these files.
-  differs_from_1_0: [sources.pci.errors]
   expect:
     complete: true
     findings: []

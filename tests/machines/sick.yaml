@@ -37,8 +37,6 @@ nouveau:
   devices: {"0000:00:06.0": {pci: {driver: nouveau}}}
   args: [--strict]
   exit: 1
-  corrects_1_0: 1.0 passed a card that no CUDA job could use.
-  differs_from_1_0: [exit, fingerprint, findings, gpus.0.state, summary.states]
   expect: {gpus.*.state: [driver_error], findings.*.code: [driver_error, source_failed], findings.0.message: ~nouveau}
 
 nouveau-on-purpose:
@@ -380,8 +378,6 @@ nvlinks-down:
   gpus:
     "0000:18:00.0": {nvlinks: {down: [4]}}
     "0000:2a:00.0": {nvlinks: {down: &all [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}}
-  corrects_1_0: 1.0 only warned of a GPU without any link.
-  differs_from_1_0: [findings]
   expect:
     findings.*.code: [gpu_isolated, nvlink_down]
     findings.1.message: ~17 of its 18
@@ -486,8 +482,6 @@ all-nvlinks-down:
   each: {nvlinks: {down: *all}}
   args: [--strict]
   exit: 1
-  corrects_1_0: 1.0 only warned of a GPU without any link.
-  differs_from_1_0: [exit, findings]
   expect: {findings.#: 8, findings.7.code: gpu_isolated}
 
 part-of-a-mesh-in-a-guest:

@@ -20,9 +20,6 @@ eight-gpus-take-three-seconds-each:
 no-gpu-answers-within-a-short-timeout:
   like: eight-gpus-take-three-seconds-each
   args: [--timeout, "2", --strict]
-  corrects_1_0: 1.0 called them lost.
-  differs_from_1_0: [exit]
-  varies: [complete, fingerprint, findings, gpus, summary, sources.nvml]
   expect: {summary.states.lost: 0, findings.*.code: [source_failed], findings.0.message: ~slow}
 
 time-runs-out-on-a-slow-node:
@@ -31,7 +28,6 @@ time-runs-out-on-a-slow-node:
   nvml: {nvmlInit_v2: {do: queue}}
   each: {nvml: {Brand: {do: slow, value: 14}, BoardId: {do: slow, value: 6}}}
   args: [--timeout, "4", --strict]
-  varies: [exit, complete, fingerprint, findings, gpus, summary, sources.nvml]
   expect: {complete: false, summary.states.lost: 0, findings.*.code: [source_failed], findings.0.message: ~slow}
 
 one-hangs-on-a-slow-node:
@@ -39,7 +35,6 @@ one-hangs-on-a-slow-node:
   gpus: {"0000:18:00.0": {nvml: {Brand: {do: hang}}}}
   args: [--timeout, "8"]
   # Beside 1.0, the starts of both programs wait for each other.
-  varies: [complete, fingerprint, findings, gpus, summary, sources.nvml]
   expect: {gpus.*.state: [lost, ready, ready, ready], gpus.*.links.#: [0, 18, 18, 18]}
 
 stuck-since-an-earlier-run:
@@ -53,8 +48,6 @@ stuck-since-an-earlier-run:
     proc/uptime: 7200.00 1.00
     proc/4242/comm: gpuinv:nvidia
     proc/4242/stat: "4242 (gpuinv:nvidia) D 1 4242 0 0 -1 4194560 0 0 0 0 0 0 0 0 20 0 1 0 360000 0 0 0 0 0 0 0 0 256 0 0 0"
-  corrects_1_0: 1.0 started more workers.
-  differs_from_1_0: [fingerprint, findings, gpus.0, summary, sources.nvml, sources.cuda, sources.opencl]
   expect:
     findings.*.code: [driver_hung]
     findings.0.message: ~process 4242
@@ -80,15 +73,11 @@ gpu-operator:
   driver_folder: run/nvidia/driver/usr/lib64
   env: {FAKE_RUN: "{folder}/root/run"}
   same_digest_as: h100
-  corrects_1_0: &unseen 1.0 did not find the libraries.
-  differs_from_1_0: &everything [complete, fingerprint, findings, gpus, summary, sources]
   expect: &found {complete: true, gpus.0.seen_by: [pci, opencl, cuda, nvml], gpus.0.serial: "1650000012345"}
 
 nixos:
   like: gpu-operator
   driver_folder: run/opengl-driver/lib
-  corrects_1_0: *unseen
-  differs_from_1_0: *everything
   expect: *found
 
 two-icd-devices-crash:
@@ -98,6 +87,4 @@ two-icd-devices-crash:
     "0000:00:06.0": {opencl: {nvidia-opencl: {CL_DEVICE_VERSION: {do: crash}}}}
     "0000:00:07.0": {card: h100, opencl: {nvidia-opencl: {CL_DEVICE_VERSION: {do: crash}}}}
     "0000:00:08.0": {card: h100}
-  corrects_1_0: 1.0 called both GPUs ready.
-  differs_from_1_0: [fingerprint, findings, gpus.*.state, summary.states]
   expect: {gpus.*.state: [driver_error, driver_error, ready]}

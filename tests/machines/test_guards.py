@@ -23,8 +23,6 @@ GPU = "0000:00:06.0"
     ("expect: {sources.cuda.devices.0.attributes.CU_DEVICE_ATTRIBUTE_WRAP_SIZE: null}", "WRAP_SIZE"),
     ("expect: {sources.pci.platforms: null}", "platforms"),
     ("expect: {sources.*.status: {nvlm: absent}}", "nvlm"),
-    ("{corrects_1_0: why, differs_from_1_0: [gpus.*.stat]}", "stat"),
-    ("varies: [finding]", "finding"),
     ("same_fingerprint: h100", "same_fingerprint"),
     ("same_fingerprint_as: h10", "h10"),
     ("host: {hostname: a}", "hostname"),
@@ -60,12 +58,6 @@ GPU = "0000:00:06.0"
 def test_a_typo_in_a_description_fails(machine, text, typo):
     with pytest.raises(Misspelt, match=f"unknown '\\w*{typo}'"):
         machine("h100", **yaml.safe_load(text.replace("GPU", f"'{GPU}'")))
-
-
-@pytest.mark.parametrize("half", [{"corrects_1_0": "why"}, {"differs_from_1_0": ["fingerprint"]}])
-def test_a_correction_needs_its_reason_and_its_paths(machine, half):
-    with pytest.raises(ValueError, match="go together"):
-        machine("cpu-only", **half)
 
 
 def repeated_keys(node):

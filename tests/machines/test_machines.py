@@ -6,9 +6,12 @@ import subprocess
 
 import pytest
 
+import release
 from expectations import unmet
-from machine import Machine, cases, chosen_cases
+from machine import MACHINES, Machine, cases, chosen_cases
 from validate import checked
+
+PINNED = dict(line.split() for line in (MACHINES / "fingerprints.txt").read_text().splitlines())
 
 
 @pytest.fixture(scope="session")
@@ -34,6 +37,10 @@ def test_machine(name, tmp_path, document_of, gpuinv):
     document = checked(result.stdout)
     wrong = unmet(document, case["expect"])
     assert not wrong, "\n".join(wrong)
+    for older in release.validators().values():
+        older.validate(document)
+    fingerprint = document["fingerprint"].removeprefix("sha256:")[:16]
+    assert PINNED.get(name) == fingerprint, f"fingerprints.txt lacks the line: {name} {fingerprint}"
     for key in "fingerprint", "digest":
         if f"same_{key}_as" in case:
             assert document[key] == document_of(case[f"same_{key}_as"])[key]

@@ -26,7 +26,7 @@ TESTS = Path(__file__).resolve().parent.parent
 MACHINES = TESTS / "machines"
 BUILD = Path(os.environ.get("BUILD", TESTS.parent / "build")).resolve()
 OF_ONE_CASE = ("about", "args", "expect", "exit", "same_fingerprint_as", "other_fingerprint_than", "same_digest_as",
-               "other_digest_than", "corrects_1_0", "differs_from_1_0", "varies")
+               "other_digest_than")
 
 
 def hide_real_config():
@@ -70,8 +70,6 @@ def merge(base, changes):
 def resolve(case):
     """The case on top of the one that it is like. Raises Misspelt for a key that means nothing."""
     rules()["machine"](case, "machine")
-    if bool(case.get("corrects_1_0")) != bool(case.get("differs_from_1_0")):
-        raise ValueError("corrects_1_0 and differs_from_1_0 go together")
     base = resolved(case["like"]) if "like" in case else {}
     for group in "devices", "gpus":
         for place, device in case.get(group, {}).items():

@@ -123,7 +123,7 @@ def rules(fakes, case_names):
     })
     machine = keys({
         **named(["about", "driver_version", "cuda_version", "icd_files", "pci_bus", "args", "unprivileged", "exit",
-                 "corrects_1_0", "driver_folder", "iommu_type", "veths"]),
+                 "driver_folder", "iommu_type", "veths"]),
         **named(["like", "same_fingerprint_as", "other_fingerprint_than", "same_digest_as", "other_digest_than"], case),
         "devices": each(device), "gpus": each(device), "each": device,
         "bridges": each(bridge), "each_bridge": bridge,
@@ -135,6 +135,5 @@ def rules(fakes, case_names):
         "files": each(file),
         "env": environment,
         "expect": expected_paths,
-        **named(["differs_from_1_0", "varies"], each(lambda path, place: path == "exit" or document_path(path, place))),
     })
     return {"machine": machine, "device": device}

@@ -1,15 +1,21 @@
 """NICs and the platform in the table, show, the metrics, diff and fleet."""
 import json
+import re
 
 import pytest
 
 import documents
-import release
 
 NODE = "hgx-h100-with-nics"
 RAIL, OTHER_RAIL, ETHERNET = "0000:2b:00.0", "0000:3b:00.0", "0000:41:00.0"
 GUID_A, GUID_B = "a088:c203:0000:000a", "a088:c203:0000:000b"
 OLD_FIRMWARE = {"rdma": {"fw_ver": "28.36.1010"}}
+
+
+def samples(text):
+    """(name, labels, value) of each of Prometheus' samples."""
+    for name, labels, value in re.findall(r"(?m)^(\w+)(?:\{(.*)\})? (\S+)$", text):
+        yield name, re.findall(r'(\w+)="((?:[^"\\]|\\.)*)"', labels), value
 
 
 def words(text):
@@ -51,7 +57,7 @@ def test_a_nic_fails_the_node_only_on_request(machine):
 
 def test_the_metrics(machine):
     samples = [(name, dict(labels), value)
-               for name, labels, value in release.series(machine("dead-rail").run("--format", "prometheus").stdout)]
+               for name, labels, value in samples(machine("dead-rail").run("--format", "prometheus").stdout)]
 
     def of(metric, nic=None):
         return [(labels, value) for name, labels, value in samples
