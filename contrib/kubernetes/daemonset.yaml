@@ -50,7 +50,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: gpuinv
-          image: registry.example.com/gpuinv:1.1.0
+          image: registry.example.com/gpuinv:1.2.0
           env:
             - name: NODE_NAME
               valueFrom:

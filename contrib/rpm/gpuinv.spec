@@ -4,7 +4,7 @@
 %global units %{_prefix}/lib/systemd/system
 
 Name:           gpuinv
-Version:        1.1.0
+Version:        1.2.0
 Release:        1%{?dist}
 Summary:        Inventory of a node's GPUs, as JSON or YAML
 License:        None has been chosen

@@ -2,9 +2,9 @@
 #ifndef GPUINV_BASE_VERSION_H
 #define GPUINV_BASE_VERSION_H
 
-#define GPUINV_VERSION "1.1.0"
-#define SCHEMA_VERSION "1.1.0"
+#define GPUINV_VERSION "1.2.0"
+#define SCHEMA_VERSION "1.2.0"
 #define SCHEMA_MAJOR 1
-#define SCHEMA_MINOR 1
+#define SCHEMA_MINOR 2
 
 #endif

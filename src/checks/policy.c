@@ -95,5 +95,11 @@ void policy_apply(const struct policy *policy, cJSON *document)
                 text_equal(policy->escalated.items[i], json_text(finding, FINDING(code))))
                 json_set(finding, FINDING(escalated), cJSON_CreateTrue());
     }
-    json_set_path(document, DOCUMENT(summary.passed), cJSON_CreateBool(document_passes(document)));
+    verdict_record(document);
+}
+
+void policy_judge_again(const struct policy *policy, cJSON *document)
+{
+    json_set(document, DOCUMENT(findings), checks_run(document));
+    policy_apply(policy, document);
 }

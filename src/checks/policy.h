@@ -22,7 +22,9 @@ bool policy_escalate(struct policy *policy, const char *list, struct error *erro
 bool policy_ignore(struct policy *policy, const char *list, struct error *error);
 void policy_free(struct policy *policy);
 
-/* Checks the document against its baseline, adds its marks to the findings, and sets summary.passed. */
+/* Checks the document against its baseline, adds its marks to the findings, and records the verdict. */
 void policy_apply(const struct policy *policy, cJSON *document);
+/* The same for a saved document, after today's checks have renewed its findings. */
+void policy_judge_again(const struct policy *policy, cJSON *document);
 
 #endif

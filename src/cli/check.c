@@ -88,7 +88,7 @@ static enum status run_check(const struct options *options)
     cJSON *document = document_obtain(options, EVERY_SOURCE);
     if (!document)
         return STATUS_USAGE;
-    bool passes = document_passes(document);
+    bool passes = document_verdict(document) != VERDICT_FAIL;
     cJSON *verdict = cJSON_CreateObject();
     json_set(verdict, VERDICT(passed), cJSON_CreateBool(passes));
     json_set(verdict, VERDICT(findings), json_detach(document, DOCUMENT(findings)));

@@ -146,22 +146,6 @@ const char *finding_subject(const cJSON *finding)
     return json_text(finding, json_get(finding, FINDING(gpu_id)) ? FINDING(gpu_id) : FINDING(nic_id));
 }
 
-bool finding_fails(const cJSON *finding)
-{
-    return !json_is_true(finding, FINDING(ignored)) &&
-           (json_is_true(finding, FINDING(escalated)) ||
-            text_equal(json_text(finding, FINDING(severity)), SEVERITY_ERROR));
-}
-
-bool document_passes(const cJSON *document)
-{
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
-        if (finding_fails(finding))
-            return false;
-    return true;
-}
-
 unsigned document_minor_version(const cJSON *document)
 {
     const char *version = json_text(document, DOCUMENT(schema_version));

@@ -3,6 +3,7 @@
 #define GPUINV_DOCUMENT_DOCUMENT_H
 
 #include "document/keys.h"
+#include "document/verdict.h"
 #include "probe/answer.h"
 
 /* In the order of the rows of "states" in keys.def. */
@@ -92,9 +93,6 @@ const cJSON *document_find_device(const cJSON *document, const char *id);
 
 /* The id of what a finding is about; NULL for the node. */
 const char *finding_subject(const cJSON *finding);
-/* Whether it fails the node: an error or an escalated warning, that is not ignored. */
-bool finding_fails(const cJSON *finding);
-bool document_passes(const cJSON *document);
 
 /* The 1 of schema version 1.1.0. */
 unsigned document_minor_version(const cJSON *document);

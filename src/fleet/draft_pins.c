@@ -124,8 +124,8 @@ struct draft_node *draft_node_read(const cJSON *document)
     *node = (struct draft_node){.id = copy_text(json_text(document, DOCUMENT(host.id))),
                                 .product = product ? copy_text(product) : NULL,
                                 .chips = cJSON_CreateObject(),
-                                .is_sound =
-                                    document_passes(document) && json_is_true(document, DOCUMENT(complete))};
+                                .is_sound = document_verdict(document) != VERDICT_FAIL &&
+                                            json_is_true(document, DOCUMENT(complete))};
 
     const cJSON *gpus = json_get(document, DOCUMENT(gpus));
     for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next)

@@ -253,7 +253,7 @@ struct fleet_node *fleet_node_make(struct fleet *fleet, const cJSON *document, s
         .file = fleet->shelf.files.items[stamp.file].path,
         .collected = stamp.collected,
         .complete = json_is_true(document, DOCUMENT(complete)),
-        .passes = document_passes(document),
+        .passes = document_verdict(document) != VERDICT_FAIL,
         .has_pci_list = document_has_pci_list(document),
         .is_picked = questions_accept(fleet->questions, document, NULL),
     };

@@ -148,7 +148,7 @@ static void sample_time(struct samples *samples)
 
 static void sample_passed(struct samples *samples)
 {
-    add_sample(samples, NULL, NULL, json_unsigned(document_passes(samples->document)));
+    add_sample(samples, NULL, NULL, json_unsigned(document_verdict(samples->document) != VERDICT_FAIL));
 }
 
 static cJSON *count_matches(const cJSON *list, const char *key, const char *wanted)

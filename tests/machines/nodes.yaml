@@ -104,6 +104,7 @@ hgx-h100:
       models: [{model: NVIDIA H100 80GB HBM3, count: 8}]
       nic_count: 0
       nvswitch_count: 4
+      verdict: pass
       passed: true
     gpus.*.pci.slot: ["1", "2", "3", "4", "5", "6", "7", "8"]
     gpus.*.pci.numa_node: [0, 0, 0, 0, 1, 1, 1, 1]
