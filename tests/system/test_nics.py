@@ -12,7 +12,7 @@ GUID_A, GUID_B = "a088:c203:0000:000a", "a088:c203:0000:000b"
 OLD_FIRMWARE = {"rdma": {"fw_ver": "28.36.1010"}}
 
 
-def samples(text):
+def parse_samples(text):
     """(name, labels, value) of each of Prometheus' samples."""
     for name, labels, value in re.findall(r"(?m)^(\w+)(?:\{(.*)\})? (\S+)$", text):
         yield name, re.findall(r'(\w+)="((?:[^"\\]|\\.)*)"', labels), value
@@ -57,7 +57,7 @@ def test_a_nic_fails_the_node_only_on_request(machine):
 
 def test_the_metrics(machine):
     samples = [(name, dict(labels), value)
-               for name, labels, value in samples(machine("dead-rail").run("--format", "prometheus").stdout)]
+               for name, labels, value in parse_samples(machine("dead-rail").run("--format", "prometheus").stdout)]
 
     def of(metric, nic=None):
         return [(labels, value) for name, labels, value in samples
