@@ -37,6 +37,7 @@ BatchStartTimeout=60
 HealthCheckProgram={folder}/health-check
 HealthCheckInterval=1
 Prolog={folder}/run-script
+Epilog={folder}/epilog
 NodeName={node} NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes={node} Default=YES
 """
@@ -72,8 +73,9 @@ class Cluster:
         self.script("bin/logger", f'printf "%s\\n" "$*" >>{folder}/syslog')
         self.script("run-script", f"GPUINV_SLURM_SETTINGS={folder}/settings exec {SCRIPT}")
         # Only the runs that a test asks for, so that none straddles a change of the node.
-        self.script("health-check", f"rm {folder}/asked 2>/dev/null || exit 0\n"
-                                    f"{folder}/run-script\necho $? >{folder}/done")
+        for name in "health-check", "epilog":
+            self.script(name, f"rm {folder}/{name}-asked 2>/dev/null || exit 0\n"
+                              f"{folder}/run-script\necho $? >{folder}/done")
         self.become("h100")
         self.spawn("munged", "--foreground", "--force", *(f"--{option}={folder}/munge.{name}" for option, name in (
             ("socket", "socket"), ("key-file", "key"), ("pid-file", "pid"), ("seed-file", "seed"))))
@@ -137,17 +139,26 @@ class Cluster:
     def syslog(self):
         return (self.folder / "syslog").read_text()
 
-    def health_check(self):
-        """Has slurmd run the script once, and returns the reason afterwards."""
+    def _run_script_as(self, name, trigger=lambda: None):
         done = self.folder / "done"
         done.write_text("")
-        (self.folder / "asked").touch()
-        assert wait_for(done.read_text, "slurmd's health check") == "0\n"
+        (self.folder / f"{name}-asked").touch()
+        trigger()
+        assert wait_for(done.read_text, f"slurmd's {name}") == "0\n"
         return self.reason()
 
-    def submit(self, *options):
-        """A job that leaves the file `ran`."""
-        return self.run("sbatch", "--parsable", "--output=/dev/null", *options, "--wrap", "touch ran").strip()
+    def health_check(self):
+        """Has slurmd run the script once, and returns the reason afterwards."""
+        return self._run_script_as("health-check")
+
+    def epilog(self, job):
+        """The same, by ending that job."""
+        return self._run_script_as("epilog", lambda: self.run("scancel", job))
+
+    def submit(self, *options, seconds=0):
+        """A job that leaves the file `ran`, and then lasts so long."""
+        return self.run("sbatch", "--parsable", "--output=/dev/null", *options,
+                        "--wrap", f"touch ran; exec sleep {seconds}").strip()
 
     def job(self, job):
         return dict(re.findall(r"(\w+)=(\S*)", self.run("scontrol", "show", "job", job)))
@@ -157,4 +168,5 @@ class Cluster:
         wait_for(lambda: not self.run("squeue", "--noheader"), "the jobs to end")
         if self.reason():
             self.update("State=RESUME")
-        (self.folder / "ran").unlink(missing_ok=True)
+        for name in "ran", "bin/gpuinv":
+            (self.folder / name).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""contrib/slurm/slurm-check as the HealthCheckProgram and Prolog of a real Slurm."""
+"""contrib/slurm/slurm-check as the HealthCheckProgram, Prolog and Epilog of a real Slurm."""
 import os
 import re
 import tempfile
@@ -9,6 +9,11 @@ from cluster import NODE, SCRIPT, Cluster, wait_for
 from needs import need, need_tool
 
 SICK = "memory-beyond-repair"
+OWN_REASON = "[gpuinv] an earlier finding"
+# Each is a machine and a config that leave the node unverified.
+UNVERIFIED = {"no-source": ("forks-fail", ""), "no-pci-list": ("pci-list-unreadable", ""),
+              "no-health": ("health-queries-fail-on-every-gpu", ""), "denied": ("user-may-not-open-the-devices", ""),
+              "left-out": (SICK, "source: pci\n"), "fabric": ("gb200-just-booted", "source: pci,nvml\n")}
 BASELINE = "baseline: 1\nprofiles: [{name: all, expect: {gpus.model: NVIDIA H100*}}]\n"
 
 
@@ -98,6 +103,38 @@ def test_own_drain_is_resumed_only_after_a_full_pass(cluster):
     assert cluster.health_check() is None
 
 
+@pytest.mark.parametrize("like, config", UNVERIFIED.values(), ids=UNVERIFIED)
+def test_unverified_node_is_neither_drained_nor_resumed(cluster, like, config):
+    cluster.become(like, config=config, settings="resume=yes\nhealth-sources=all")
+    result = cluster.machine.run("check", "--config", cluster.folder / "config.yaml")
+    assert result.returncode == 4
+    assert cluster.health_check() is None
+    assert f"{NODE} is unverified: {result.stdout.splitlines()[0][:60]}" in cluster.syslog()
+    cluster.update("State=DRAIN", f"Reason={OWN_REASON}")
+    assert cluster.health_check() == OWN_REASON
+
+
+def test_light_look_that_cannot_verify_leaves_resuming_to_the_full_one(cluster):
+    settings = "resume=yes\nhealth-sources=pci"
+    cluster.become("h100", settings=settings)
+    assert cluster.health_check() is None
+    assert not cluster.machine.loads("libnvidia-ml.so.1")
+    cluster.update("State=DRAIN", f"Reason={OWN_REASON}")
+    cluster.become("health-queries-fail-on-every-gpu", settings=settings)
+    assert cluster.health_check() == OWN_REASON
+    cluster.become("h100", settings=settings)
+    assert cluster.health_check() is None
+
+
+@pytest.mark.parametrize("program, reason", [("exit 4", OWN_REASON), ("kill -SEGV $$", OWN_REASON),
+                                             ("echo 'gpuinv: a remark' >&2", None)], ids=["mute", "dies", "remark"])
+def test_the_exit_status_decides_on_resuming(cluster, program, reason):
+    cluster.become("h100", settings="resume=yes")
+    cluster.script("bin/gpuinv", program)
+    cluster.update("State=DRAIN", f"Reason={OWN_REASON}")
+    assert cluster.health_check() == reason
+
+
 def test_booting_node_is_drained_only_for_a_lasting_fault(cluster):
     cluster.become("no-driver", just_booted=True)
     assert cluster.health_check() is None
@@ -131,6 +168,24 @@ def test_prolog_lets_a_job_start(cluster, config):
     assert cluster.reason() is None
 
 
+@pytest.mark.parametrize("just_booted", [False, True])
+def test_prolog_lets_a_job_start_on_an_unverified_node(cluster, just_booted):
+    cluster.become("health-queries-fail-on-every-gpu", just_booted=just_booted)
+    cluster.submit()
+    wait_for((cluster.folder / "ran").exists, "the job")
+    assert cluster.reason() is None
+    assert "is unverified: health_unverified" in cluster.syslog()
+
+
+@pytest.mark.parametrize("like, drains", [(SICK, True), ("health-queries-fail-on-every-gpu", False)])
+def test_epilog_drains_only_a_node_that_fails(cluster, like, drains):
+    cluster.become("h100")
+    job = cluster.submit(seconds=300)
+    wait_for((cluster.folder / "ran").exists, "the job")
+    cluster.become(like)
+    assert cluster.epilog(job) == (first_finding(cluster) if drains else None)
+
+
 def assert_kept_off(cluster, job):
     wait_for(lambda: {"JobState": "PENDING", "Restarts": "1"}.items() <= cluster.job(job).items(), "the requeue")
     assert not (cluster.folder / "ran").exists()
@@ -146,10 +201,7 @@ def test_failing_prolog_keeps_the_reason_of_a_person_who_drains_meanwhile(cluste
     cluster.become(SICK)
     cluster.script("bin/gpuinv", f"{need_tool('scontrol')} update NodeName={NODE} State=DRAIN Reason=mine\n"
                                  f'exec {cluster.machine.command} "$@"')
-    try:
-        assert_kept_off(cluster, cluster.submit())
-    finally:
-        (cluster.folder / "bin/gpuinv").unlink()
+    assert_kept_off(cluster, cluster.submit())
     assert cluster.reason() == "mine"
 
 
