@@ -16,7 +16,8 @@
 # To check the node against a baseline, add the line "baseline: /etc/gpuinv/baseline.yaml".
 # That file must exist. "gpuinv baseline" drafts it, and "gpuinv baseline --validate FILE" checks it.
 
-# These keys choose which findings fail the node. With fail-on, "gpuinv push" exits 1 on a node that fails.
+# These keys choose which findings fail the node. With fail-on, "gpuinv push" exits 1 on a node that fails,
+# and 4 on one that is unverified.
 
 #fail-on: [nvlink_down, nic_degraded, pcie_width_degraded]
 #ignore:

@@ -5,10 +5,14 @@ import subprocess
 import time
 from pathlib import Path
 
+from needs import need
+
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parents[1]
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 DOCUMENT = "/var/lib/gpuinv/node.json"
+# A baseline that leaves any node unverified.
+UNMATCHED = "baseline: 1\nprofiles: [{name: other, match: {labels.pool: other}, expect: {summary.gpu_count: 1}}]\n"
 
 
 def wait_for(condition, what, seconds=120):
@@ -87,6 +91,10 @@ class Node:
     def drop_in(self, unit, text):
         self.write(f"/etc/systemd/system/{unit}.d/test.conf", text)
         self.run("systemctl daemon-reload")
+
+    def give_kernel_log(self):
+        """The real one, to read. Only now, or the node's systemd and journal would write to it."""
+        need(self.succeeds("mknod -m 400 /dev/kmsg c 1 11; : </dev/kmsg"), "the right to read the kernel log")
 
     def listen(self):
         """Starts an endpoint, and gives its URL."""

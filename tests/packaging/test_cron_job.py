@@ -2,7 +2,7 @@
 import pytest
 
 from needs import need_tool
-from node import DOCUMENT, opencl_devices, wait_for
+from node import DOCUMENT, UNMATCHED, opencl_devices, wait_for
 from validate import checked
 
 JOB = "/usr/libexec/gpuinv/cron-job"
@@ -19,12 +19,24 @@ def sleeps(node):
     return [int(line) for line in node.path("/tmp/sleeps").read_text().split()]
 
 
-def test_real_cron_delivers_after_boot(hasty):
+def test_real_cron_delivers_after_boot_and_again_after_ten_minutes(hasty):
     need_tool("cron")
     hasty.write("/etc/gpuinv/config.yaml", f"post: {hasty.listen()}\n")
     hasty.run("cp /usr/share/gpuinv/cron/gpuinv /etc/cron.d/; cron")
     request = wait_for(hasty.requests, "a delivery")[0]
     assert opencl_devices(checked(request["body"]))["Portable Computing Language"] == 1
+    wait_for(lambda: {60, 660} <= set(sleeps(hasty)), "both jobs")
+
+
+def test_it_reads_the_kernel_log_and_takes_unverified_for_success(hasty):
+    hasty.give_kernel_log()
+    hasty.write("/etc/gpuinv/baseline.yaml", UNMATCHED)
+    hasty.write("/etc/gpuinv/config.yaml", "strict: true\nbaseline: baseline.yaml\n")
+    hasty.run(JOB)
+    document = checked(hasty.path(DOCUMENT).read_text())
+    assert (document["summary"]["verdict"], document["sources"]["kernel_log"]["status"]) == ("unverified", "ok")
+    hasty.write("/etc/gpuinv/config.yaml", "strict: true\nexpect-gpus: 99\n")
+    assert hasty.attempt(JOB).returncode == 1
 
 
 def test_silent_on_success_and_loud_on_failure(hasty):

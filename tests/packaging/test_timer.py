@@ -1,10 +1,11 @@
 """The packaged timer and service under a real systemd."""
 import json
+import re
 
 import pytest
 
 import examples
-from node import DOCUMENT, opencl_devices, wait_for
+from node import DOCUMENT, UNMATCHED, opencl_devices, wait_for
 from validate import checked
 
 START = "systemctl start gpuinv.service"
@@ -27,6 +28,50 @@ def test_timer_delivers_pocl_s_device(installed):
     wait_for(lambda: installed.show("gpuinv.timer", "SubState") == "waiting", "the next hour's turn")
     assert installed.show("gpuinv.service", "Result") == "success"
     assert kept(installed)["fingerprint"] == checked(request["body"])["fingerprint"]
+
+
+def test_timer_runs_again_after_the_first_ten_minutes(installed):
+    """Its minutes are seconds here, and count from its own start, since the node has been up for some."""
+    minutes = re.findall(r"(?m)^OnBootSec=(\d+)min$", installed.run("systemctl cat gpuinv.timer"))
+    assert [int(each) > 10 for each in minutes] == [False, True]
+    installed.drop_in("gpuinv.timer", "[Timer]\nOnCalendar=\nRandomizedDelaySec=0\n"
+                      + "".join(f"OnActiveSec={each}s\n" for each in minutes))
+    installed.drop_in("gpuinv.service",
+                      "[Service]\nExecStart=\nExecStart=/bin/sh -c 'echo run >>/var/lib/gpuinv/runs'\n")
+    installed.run("systemctl start gpuinv.timer")
+    wait_for(lambda: installed.show("gpuinv.timer", "SubState") == "elapsed", "the last run")
+    assert installed.path("/var/lib/gpuinv/runs").read_text().split() == ["run", "run"]
+
+
+def test_documented_daily_timer_keeps_the_runs_after_boot(installed):
+    def times():
+        return sorted(re.findall(r"On\w+=\w+", installed.show("gpuinv.timer", "TimersMonotonic")))
+    before = times()
+    installed.drop_in("gpuinv.timer", examples.block("scheduling.md", "OnCalendar=daily"))
+    assert times() == before and len(before) == 2
+
+
+def test_unverified_node_does_not_fail_the_unit_but_a_failing_one_does(installed):
+    installed.write("/etc/gpuinv/baseline.yaml", UNMATCHED)
+    installed.write("/etc/gpuinv/config.yaml", "strict: true\nbaseline: baseline.yaml\n")
+    installed.run("mkdir -p /var/lib/prometheus/node-exporter")
+    installed.drop_in("gpuinv.service", examples.block("scheduling.md", "ExecStopPost="))
+    assert installed.attempt("gpuinv push -o /tmp/node.json").returncode == 4
+    installed.run(START)
+    assert 'gpuinv_verdict{verdict="unverified"} 1' in installed.run("cat /var/lib/prometheus/*/gpuinv.prom")
+    installed.write("/etc/gpuinv/config.yaml", "strict: true\nexpect-gpus: 99\n")
+    assert not installed.succeeds(START)
+
+
+def test_service_reads_the_kernel_log_but_cannot_consume_or_clear_it(installed):
+    installed.give_kernel_log()
+    installed.run(START)
+    assert kept(installed)["sources"]["kernel_log"]["status"] == "ok"
+    # This dmesg only reads, but through the system call that could also clear the log.
+    installed.run("dmesg --syslog >/dev/null; test -r /proc/kmsg")
+    installed.drop_in("gpuinv.service", "[Service]\nExecStart=\n"
+                      "ExecStart=/bin/sh -c '! dmesg --syslog >/dev/null && test ! -r /proc/kmsg'\n")
+    installed.run(START)
 
 
 def test_sandbox_hides_nothing_and_says_nothing(installed):

@@ -70,7 +70,7 @@ def test_units_pass_systemd_s_checks(prefix):
     service, timer = (prefix / "lib/systemd/system" / name for name in ("gpuinv.service", "gpuinv.timer"))
     assert "gpuinv" not in run(analyze, "verify", "--recursive-errors=no", "--man=no", service, timer)
     report = run(analyze, "security", "--offline=true", service)
-    assert float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1]) <= 3
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1]) <= 2.8
 
 
 def test_uninstall_removes_all_but_the_config(tmp_path):

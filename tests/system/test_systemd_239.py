@@ -6,14 +6,14 @@ from examples import ROOT
 # Each is in src/core/load-fragment-gperf.gperf.m4 of systemd 239. Look a new one up there before you add it.
 KNOWN = set("""
     AccuracySec After CapabilityBoundingSet ConditionPathExists Description Documentation Environment ExecStart
-    ExecStartPre ExecStopPost LockPersonality NoNewPrivileges OOMScoreAdjust OnBootSec OnCalendar PrivateTmp
-    ProtectControlGroups ProtectHome ProtectKernelModules ProtectKernelTunables ProtectSystem RandomizedDelaySec
-    ReadWritePaths RestrictAddressFamilies RestrictNamespaces RestrictRealtime StateDirectory StateDirectoryMode
-    SupplementaryGroups SystemCallArchitectures SystemCallErrorNumber SystemCallFilter TimeoutStartSec TimeoutStopSec
-    Type UMask WantedBy Wants
+    ExecStartPre ExecStopPost InaccessiblePaths LockPersonality NoNewPrivileges OOMScoreAdjust OnBootSec OnCalendar
+    PrivateMounts PrivateTmp ProtectControlGroups ProtectHome ProtectKernelModules ProtectKernelTunables ProtectSystem
+    RandomizedDelaySec ReadWritePaths RestrictAddressFamilies RestrictNamespaces RestrictRealtime StateDirectory
+    StateDirectoryMode SuccessExitStatus SupplementaryGroups SystemCallArchitectures SystemCallErrorNumber
+    SystemCallFilter TimeoutStartSec TimeoutStopSec Type UMask WantedBy Wants
 """.split())
 # Without these the sandbox is a little wider, and the delay changes from run to run. RHEL 8.10 has the last one.
-HARMLESS = {"FixedRandomDelay", "ProtectHostname", "ProtectKernelLogs", "RestrictSUIDSGID"}
+HARMLESS = {"FixedRandomDelay", "ProtectHostname", "RestrictSUIDSGID"}
 UNITS = [ROOT / "contrib/systemd" / name for name in ("gpuinv.service", "gpuinv.timer")]
 
 
