@@ -3,15 +3,27 @@
 groups:
   - name: gpuinv
     rules:
-      # gpuinv_passed follows the node's "ignore" and "fail-on".
+      # gpuinv_passed follows the node's "ignore" and "fail-on". An unverified node does not have it.
+      # In the first ten minutes after boot the drivers may still be starting, so the run after them decides.
       - alert: GpuinvNodeFailing
-        expr: gpuinv_passed == 0
+        expr: >-
+          gpuinv_passed == 0
+          unless on (job, instance) ((gpuinv_collected_timestamp_seconds - node_boot_time_seconds) >= 0 < 600)
         for: 15m
         labels:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} fails its GPU checks"
           description: Run "gpuinv check" on the node, or query gpuinv_finding_info, to see what fails it.
+
+      - alert: GpuinvNodeUnverified
+        expr: max without (verdict) (gpuinv_verdict{verdict="unverified"}) == 1
+        for: 75m
+        labels:
+          severity: warning
+        annotations:
+          summary: "gpuinv cannot tell whether {{ $labels.instance }} is healthy"
+          description: Run "gpuinv check" on the node, or query gpuinv_finding_info, to see what it could not look at.
 
       - alert: GpuinvNodeStale
         expr: time() - gpuinv_collected_timestamp_seconds > 3 * 3600
