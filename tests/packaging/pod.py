@@ -38,6 +38,8 @@ class Pod:
         for name, volume in self.volumes.items():
             (folder / name).mkdir(parents=True)
             (folder / name).chmod(0o755 if "hostPath" in volume else 0o777)
+        self.uptime = folder / "uptime"
+        self.uptime.write_text("86400.00 1.00\n")
         self.state = folder / "state"
         self.labels_file = folder / "features/gpuinv"
         self.configure(manifest.OBJECTS["ConfigMap"]["data"])
@@ -67,7 +69,7 @@ class Pod:
 
     def _runtime(self, machine):
         """What the runtime adds. Of the pod's own /sys, only the parts that are the same as the node's are there."""
-        yield "--proc", "/proc", "--dev", "/dev"
+        yield "--proc", "/proc", "--dev", "/dev", "--ro-bind", self.uptime, "/proc/uptime"
         for name in ("sys/kernel", "sys/module", "proc/driver", "proc/cpuinfo", "proc/meminfo"):
             yield "--ro-bind-try", machine.sysroot / name, f"/{name}"
         for device in (machine.sysroot / "dev").glob("nvidia*"):

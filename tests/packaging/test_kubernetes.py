@@ -42,7 +42,7 @@ def test_as_shipped_it_labels_the_node_and_sees_what_the_node_sees(pod, machine)
     status = Path(f"/proc/{pod.pid}/status").read_text()
     assert re.findall(r"Cap(?:Prm|Eff):\t(\w+)", status) == ["0" * 16] * 2 and "NoNewPrivs:\t1" in status
     labels = pod.labels()
-    assert [labels[name] for name in ("passed", "complete", "gpu.ready")] == ["true", "true", "8"]
+    assert [labels[name] for name in ("verdict", "passed", "complete", "gpu.ready")] == ["pass", "true", "true", "8"]
     expiry = datetime.strptime(labels["# +expiry-time"], "%Y-%m-%dT%H:%M:%S%z").timestamp()
     assert expiry - time.time() == pytest.approx(2 * HOUR + 600, abs=60)
     assert pod.labels_file.read_text().startswith("# +expiry-time="), "it holds only for the lines below it"
@@ -67,7 +67,7 @@ def test_the_commented_config_delivers_with_the_secret_and_applies_the_baseline(
         pod.give_secret({"token": "sesame\n"})
         pod.start(machine("seven-of-eight"))
         first = wait_for(pod.labels, "the labels", 30)
-        assert first["passed"] == "false"
+        assert (first["verdict"], first["passed"]) == ("fail", "false")
         wait_for(lambda: pod.labels() != first, "a second run", 30)
         [request] = server.requests
     assert (request.path, request.headers["Authorization"]) == (f"/nodes/{NODE_NAME}", "Bearer sesame")
@@ -90,14 +90,32 @@ def test_an_outage_costs_no_label_and_a_restarted_container_sends_the_queue(pod,
     assert "ln:" not in pod.log.read_text()
 
 
-def test_a_failing_node_is_looked_at_again_until_it_passes(pod, machine):
-    node = machine("h100", nvml={"nvmlInit_v2": {"error": 18}})
+@pytest.mark.parametrize("changes, verdict, passed", [
+    ({"nvml": {"nvmlInit_v2": {"error": 18}}}, "fail", "false"),
+    ({"nvml": {"nvmlInit_v2": {"error": 4}}}, "unverified", None),
+    ({"devices": {"0000:00:06.0": {"nvml": {"RemappedRows": {"error": 999}}}}}, "unverified", None)],
+    ids=["fails", "denied", "query-fails"])
+def test_a_node_is_looked_at_again_until_it_passes(pod, machine, changes, verdict, passed):
+    node = machine("h100", **changes)
     pod.start(node)
-    assert wait_for(pod.labels, "the labels", 30)["passed"] == "false"
+    labels = wait_for(pod.labels, "the labels", 30)
+    assert (labels["verdict"], labels.get("passed")) == (verdict, passed)
     for file in (machine("h100", "mended").folder / "lib").glob("*.replay"):
         file.rename(node.folder / "lib" / file.name)
     rest(pod)
     assert pod.labels()["passed"] == "true"
+
+
+def test_a_node_that_passes_is_looked_at_again_after_its_first_ten_minutes(pod, machine):
+    pod.uptime.write_text("599.00 1.00\n")
+    pod.start(machine("h100"))
+    first = wait_for(pod.labels, "the labels", 30)
+    assert first["verdict"] == "pass"
+    wait_for(lambda: pod.labels() != first, "a second run", 30)
+    with pod.uptime.open("r+") as file:
+        file.write("600")
+    rest(pod)
+    assert pod.document()["host"]["uptime_seconds"] == 600
 
 
 def test_a_broken_config_renews_no_label_and_keeps_the_last_document(pod, machine):
