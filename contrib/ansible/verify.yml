@@ -1,4 +1,4 @@
-# Example: stop the whole run unless every node is healthy and matches its baseline.
+# Example: stop the whole run unless every node passes, which it does only if it was seen to match its baseline.
 
 - name: Verify the nodes against the baseline
   hosts: all
@@ -25,15 +25,21 @@
           # Named here, so that a node without a baseline cannot pass.
           - --baseline
           - "{{ gpuinv_baseline_path | default('/etc/gpuinv/baseline.yaml') }}"
-          - --fail-on
-          - baseline_unverified,baseline_unmatched
-      register: verdict
+      register: check
+      # A rollout often comes here straight from a reboot. gpuinv raises this finding only in the first ten minutes.
+      until: not (check.rc == 4 and check.stdout is search('(?m)^fabric_starting[ :]'))
+      retries: 65
+      delay: 10
       check_mode: false
       changed_when: false
       failed_when: false
 
-    - name: Stop on a mismatch
+    - name: Stop unless it passes
+      vars:
+        outcomes: {"1": fails, "4": is unverified}
       ansible.builtin.assert:
-        that: verdict.rc == 0
-        fail_msg: "{{ verdict.stdout or verdict.stderr or verdict.msg }}"
+        that: check.rc == 0
+        fail_msg: >-
+          The node {{ outcomes[check.rc | string] | default('could not be checked') }}:
+          {{ check.stdout or check.stderr or check.msg }}
         quiet: true

@@ -54,6 +54,14 @@ def test_fact_is_typed_and_brief(machine, gather):
     assert "devices" not in fact["sources"]["cuda"]
 
 
+@pytest.mark.parametrize("name, expected", [
+    ("h100", {"verdict": "pass", "passed": True}), ("power-brake", {"verdict": "fail", "passed": False}),
+    ("health-queries-fail-on-every-gpu", {"verdict": "unverified"})])
+def test_fact_has_the_verdict(machine, gather, name, expected):
+    fact = checked(json.dumps(gather(machine(name).folder)))
+    assert {key: value for key, value in fact["summary"].items() if key in ("verdict", "passed")} == expected
+
+
 @pytest.mark.parametrize("action, kind", [("crash", "crashed"), ("hang-hard", "timeout")])
 def test_fact_outlives_a_driver(machine, gather, action, kind):
     limit = {"GPUINV_FACT_TIMEOUT": "5"} if kind == "timeout" else {}
@@ -73,7 +81,7 @@ def test_fact_says_when_it_could_not_look(tmp_path, gather, program, seconds, me
     script(tmp_path / "bin/gpuinv", program)
     fact = gather(tmp_path / "bin", GPUINV_FACT_TIMEOUT=seconds)
     assert message in fact.pop("error")
-    assert fact == {"complete": False}
+    assert fact == {"complete": False, "summary": {"verdict": "unverified"}}
 
 
 def test_survey_groups_and_fetches(machine, tmp_path):

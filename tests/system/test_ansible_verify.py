@@ -1,8 +1,10 @@
 """The play verify.yml, under the real Ansible."""
 import json
 import os
+import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,14 +44,26 @@ def test_one_mismatch_stops_every_node_and_its_text_stays_text(machine, tmp_path
     result, went_on = verify(tmp_path, {"a": machine("h100", "a"), "b": odd})
     assert (result.returncode, went_on) == (2, False)
     [failure] = (line for line in result.stdout.splitlines() if line.startswith("fatal"))
-    assert "[b]" in failure and "baseline_mismatch" in failure and "A{{ 6 * 7 }}" in failure
+    assert "[b]" in failure and "The node fails: baseline_mismatch" in failure and "A{{ 6 * 7 }}" in failure
 
 
-@pytest.mark.parametrize("baseline, message", [
-    (None, "No such file"),
-    (BASELINE.replace("    expect", "    match: {labels.pool: train}\n    expect"), "baseline_unmatched")],
-    ids=["missing", "unmatched"])
-def test_an_unchecked_node_stops_the_run(machine, tmp_path, baseline, message):
-    result, went_on = verify(tmp_path, {"a": machine("h100")}, baseline=baseline)
+@pytest.mark.parametrize("like, baseline, message", [
+    ("h100", None, "The node could not be checked: .*No such file"),
+    ("h100", BASELINE.replace("    expect", "    match: {labels.pool: train}\n    expect"),
+     "The node is unverified: baseline_unmatched: "),
+    ("health-queries-fail-on-every-gpu", BASELINE, "The node is unverified: health_unverified")],
+    ids=["missing", "unmatched", "unread"])
+def test_an_unchecked_node_stops_the_run(machine, tmp_path, like, baseline, message):
+    result, went_on = verify(tmp_path, {"a": machine(like)}, baseline=baseline)
     assert (result.returncode, went_on) == (2, False)
-    assert message in result.stdout
+    assert re.search(message, result.stdout) and "RETRYING" not in result.stdout, result.stdout
+
+
+def test_it_waits_for_a_fabric_that_is_starting(machine, tmp_path):
+    starting, started = machine("gb200-just-booted", "starting"), machine("gb200", "started")
+    command = tmp_path / "gpuinv"
+    command.write_text(f'#!/bin/sh\nmkdir {tmp_path}/asked 2>/dev/null && exec {starting.command} "$@"\n'
+                       f'exec {started.command} "$@"\n')
+    command.chmod(0o755)
+    result, went_on = verify(tmp_path, {"a": SimpleNamespace(command=command)}, baseline=BASELINE.replace("H100", ""))
+    assert (result.returncode, went_on, result.stdout.count("RETRYING")) == (0, True, 1), result.stdout
