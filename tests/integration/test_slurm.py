@@ -13,7 +13,7 @@ OWN_REASON = "[gpuinv] an earlier finding"
 # Each is a machine and a config that leave the node unverified.
 UNVERIFIED = {"no-source": ("forks-fail", ""), "no-pci-list": ("pci-list-unreadable", ""),
               "no-health": ("health-queries-fail-on-every-gpu", ""), "denied": ("user-may-not-open-the-devices", ""),
-              "left-out": (SICK, "source: pci\n"), "fabric": ("gb200-just-booted", "source: pci,nvml\n")}
+              "left-out": (SICK, "source: pci\n"), "fabric": ("gb200-just-booted", "")}
 BASELINE = "baseline: 1\nprofiles: [{name: all, expect: {gpus.model: NVIDIA H100*}}]\n"
 
 
@@ -105,7 +105,7 @@ def test_own_drain_is_resumed_only_after_a_full_pass(cluster):
 
 @pytest.mark.parametrize("like, config", UNVERIFIED.values(), ids=UNVERIFIED)
 def test_unverified_node_is_neither_drained_nor_resumed(cluster, like, config):
-    cluster.become(like, config=config, settings="resume=yes\nhealth-sources=all")
+    cluster.become(like, config=config, settings="resume=yes\n" + ("health-sources=all" if config else ""))
     result = cluster.machine.run("check", "--config", cluster.folder / "config.yaml")
     assert result.returncode == 4
     assert cluster.health_check() is None
