@@ -2,7 +2,7 @@
 #ifndef GPUINV_CHECKS_CHECK_H
 #define GPUINV_CHECKS_CHECK_H
 
-#include "document/document.h"
+#include "document/evidence.h"
 
 struct subject {
     const cJSON *document;
@@ -20,18 +20,18 @@ void raise_finding(const struct subject *subject, const char *format, ...) PRINT
 void raise_with_reason(const struct subject *subject, const char *problem, const char *advice);
 
 /* Whether the GPU has a driver_error with this cause. */
-bool state_is_caused_by(const struct subject *subject, const char *cause);
+bool state_is_caused_by(const cJSON *gpu, const char *cause);
 /* Whether two devices have the same value at a path, or both have none. */
 bool values_agree(const cJSON *a, const cJSON *b, const char *path);
 
 /* Whether a GPU is handed to a virtual machine, which may then have only a part of a board. */
-bool gpu_is_in_guest(const cJSON *gpu);
-/* Whether the node booted so lately that its fabric may still be coming up. */
-bool node_is_starting(const cJSON *document);
-/* Whether a GPU has fewer NVLinks than it should, but only because its fabric is still coming up. */
-bool nvlinks_are_starting(const struct subject *subject);
+bool gpu_is_in_guest(const struct subject *subject);
+/* Whether CUDA refuses a GPU only because the node has just booted. */
+bool gpu_waits_for_fabric(const cJSON *document, const cJSON *gpu);
+/* Whether the number of usable GPUs differs from --expect-gpus, but may do so only for want of evidence. */
+bool gpu_count_is_in_doubt(const struct subject *subject);
 
-#define GPU_CHECK(code, severity, since, function) void function(const struct subject *subject);
+#define GPU_CHECK(code, severity, area, since, function) void function(const struct subject *subject);
 #define NODE_CHECK GPU_CHECK
 #define LOAD_CHECK GPU_CHECK
 #define NIC_CHECK GPU_CHECK

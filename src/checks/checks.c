@@ -11,20 +11,22 @@
 struct check {
     const char *code;
     const char *severity;
+    enum area area;
     unsigned since;
     bool depends_on_load;
     const struct device_kind *kind; /* NULL for the node */
     void (*run)(const struct subject *subject);
 };
 
-#define GPU_CHECK(code, severity, since, function)                                                           \
-    {#code, severity, since, false, &device_kinds[GPUS], function},
-#define LOAD_CHECK(code, severity, since, function)                                                          \
-    {#code, severity, since, true, &device_kinds[GPUS], function},
-#define NODE_CHECK(code, severity, since, function) {#code, severity, since, false, NULL, function},
-#define NIC_CHECK(code, severity, since, function)                                                           \
-    {#code, severity, since, false, &device_kinds[NICS], function},
-#define BASELINE_CHECK(code, severity) {#code, severity, 0, false, NULL, NULL},
+#define GPU_CHECK(code, severity, area, since, function)                                                     \
+    {#code, severity, area, since, false, &device_kinds[GPUS], function},
+#define LOAD_CHECK(code, severity, area, since, function)                                                    \
+    {#code, severity, area, since, true, &device_kinds[GPUS], function},
+#define NODE_CHECK(code, severity, area, since, function)                                                    \
+    {#code, severity, area, since, false, NULL, function},
+#define NIC_CHECK(code, severity, area, since, function)                                                     \
+    {#code, severity, area, since, false, &device_kinds[NICS], function},
+#define BASELINE_CHECK(code, severity) {#code, severity, AREA_BASELINE, 0, false, NULL, NULL},
 static const struct check checks[] = {
 #include "checks/list.def"
 };
@@ -42,15 +44,22 @@ static const struct check *find_check(const char *code)
     return NULL;
 }
 
+enum area checks_area(const char *code)
+{
+    const struct check *check = find_check(code);
+    return check ? check->area : AREA_NONE;
+}
+
 bool checks_depend_on_load(const cJSON *finding)
 {
     const struct check *check = find_check(json_text(finding, FINDING(code)));
     return check && check->depends_on_load && !json_get(finding, FINDING(nic_id));
 }
 
-bool gpu_is_in_guest(const cJSON *gpu)
+bool gpu_is_in_guest(const struct subject *subject)
 {
-    return text_equal(json_text(gpu, GPU(settings.virtualization)), "passthrough");
+    return text_equal(json_text(subject->gpu, GPU(settings.virtualization)), "passthrough") ||
+           json_is_true(subject->document, DOCUMENT(host.virtual_machine));
 }
 
 bool values_agree(const cJSON *a, const cJSON *b, const char *path)
@@ -93,7 +102,8 @@ static bool can_judge(const struct check *check, const cJSON *document)
 static bool is_judged_afresh(const cJSON *finding, const cJSON *document)
 {
     const struct check *check = find_check(json_text(finding, FINDING(code)));
-    return check && can_judge(check, document);
+    /* One with a path is the policy's, which a saved document knows only by its findings. */
+    return check && can_judge(check, document) && !json_get(finding, FINDING(path));
 }
 
 void checks_pass_marks_on(const cJSON *saved, cJSON *findings)

@@ -2,7 +2,7 @@
 #ifndef GPUINV_CHECKS_CHECKS_H
 #define GPUINV_CHECKS_CHECKS_H
 
-#include "base/json.h"
+#include "document/evidence.h"
 
 /* The document's findings, which the caller owns. Where the document is too old to hold what a check needs,
  * or newer than this program, the findings that it was saved with stand. A finding that was ignored or
@@ -11,8 +11,12 @@ cJSON *checks_run(const cJSON *document);
 
 /* The codes, one for each index from 0 and then NULL. A code may come several times in a row. */
 const char *checks_code(size_t index);
+enum area checks_area(const char *code);
 /* Whether such a finding comes and goes with the load. */
 bool checks_depend_on_load(const cJSON *finding);
+
+/* The cause of a gap in brackets, and then what would let gpuinv look. The caller frees it. */
+char *checks_explain_gap(const cJSON *document, struct gap gap);
 
 /* Gives the marks of a saved finding to the same one among new findings. */
 void checks_pass_marks_on(const cJSON *saved, cJSON *findings);

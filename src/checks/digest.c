@@ -43,7 +43,7 @@ void digest_set(cJSON *document)
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
         const char *code = json_text(finding, FINDING(code));
-        if (!checks_depend_on_load(finding))
+        if (!checks_depend_on_load(finding) || finding_fails(finding))
             buffer_format(&facts, "%s %s %d%s\n", code,
                           finding_subject(finding) ? finding_subject(finding) : "", finding_fails(finding),
                           json_get(finding, FINDING(path)) ? json_text(finding, FINDING(path)) : "");

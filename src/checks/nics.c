@@ -49,7 +49,7 @@ static void judge_port(const struct subject *subject, const cJSON *port, struct 
     uint64_t index = json_count(port, PORT(index));
     uint64_t usual = document_port_is_active(port) ? usual_rate(subject, port) : 0;
     /* After a boot, the subnet manager takes a while to find the port. */
-    bool is_unmanaged = text_has_word(PORT_INIT " armed", state) && !node_is_starting(subject->document);
+    bool is_unmanaged = text_has_word(PORT_INIT " armed", state) && !evidence_is_early(subject->document);
     if (json_is_true(port, PORT(lost_link)))
         buffer_format(faults,
                       "%sPort %" PRIu64

@@ -1,47 +1,28 @@
 /* Checks of a GPU's NVLinks, against what its board should have. */
+#include "checks/nvlink.h"
+
 #include "base/text.h"
-#include "checks/check.h"
-#include "document/evidence.h"
+#include "checks/board.h"
 
-#include <stdlib.h>
-
-/* A module that is built into a fabric. A PCIe card is none: its bridges are optional. */
-struct board {
-    const char *name; /* a part of the model */
-    const char *device_ids;
-    size_t links; /* 0 where only its twins can tell */
-    size_t gpus;  /* on a whole board with switches */
-};
-
-/* The A800 and H800 are sold with fewer links than their chips have. The first row that fits counts. */
-static const struct board boards[] = {
-    {"A800-SXM", "20bd 20f3", 8, 8},
-    {"NVIDIA H800", "2324", 8, 8},
-    {"A100-SXM", "20b0 20b2 20b3", 12, 8},
-    {"GB200", "2941", 18, 4},
-    {"GB300", "31c2", 18, 4},
-    {"NVIDIA B200", "2901", 18, 8},
-    {"NVIDIA B300", "3182", 18, 8},
-    {"V100-SXM", "1db1 1db5 1db8 1df5", 0, 8},
-    {"H100 80GB HBM3", "2330 2335 2339", 18, 8},
-    {"SXM", "2329 232c", 0, 8},
-};
-
-static const struct board *board_of(const cJSON *gpu)
+/* The driver shows no links in MIG mode, and a host of vGPUs trains them only when a guest starts. Where a
+ * query failed, the GPU may be in any such mode. */
+bool nvlinks_are_wanted(const struct subject *subject, const cJSON *gpu)
 {
-    const char *model = json_text(gpu, GPU(model));
-    if (text_contains(model, "PCIe") || text_has_word(model, "NVL"))
-        return NULL;
-    for (const struct board *board = boards; board < boards + COUNT(boards); board++)
-        if (text_contains(model, board->name) ||
-            text_has_word(board->device_ids, json_text(gpu, GPU(pci.device_id))))
-            return board;
-    return NULL;
+    struct gap gap = evidence_gpu_gap(subject->document, gpu, AREA_LINKS);
+    return text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de") &&
+           (document_gpu_is_ready(gpu) || document_gpu_is(gpu, STATE_DRIVER_ERROR)) &&
+           !text_equal(json_text(gpu, GPU(kind)), "virtual") &&
+           !text_starts(json_text(gpu, GPU(settings.virtualization)), "host_") &&
+           !json_is_true(gpu, GPU(settings.nvlink_disabled)) &&
+           !json_is_true(gpu, GPU(settings.protected_pcie)) &&
+           !json_is_true(gpu, GPU(settings.confidential_computing)) &&
+           !json_is_true(gpu, GPU(settings.mig)) && !gap.source;
 }
 
 /* The GPU itself is one of them. */
 struct twins {
     size_t count;
+    size_t linkable; /* those that should have links */
     size_t most_active;
     bool have_switch;
 };
@@ -50,33 +31,17 @@ static struct twins survey(const struct subject *subject)
 {
     struct twins twins = {0};
     for (const cJSON *other = subject->gpus->child; other; other = other->next) {
-        /* One that has lost its driver goes by another name, but is still on the board. */
-        if (!values_agree(subject->gpu, other,
-                          document_gpu_is_ready(other) ? GPU(model) : GPU(pci.device_id)))
+        if (!board_has_twin(subject, other))
             continue;
         const cJSON *links = json_get(other, GPU(links));
         size_t active = document_count_active(links);
         twins.count++;
+        twins.linkable += nvlinks_are_wanted(subject, other);
         twins.most_active = active > twins.most_active ? active : twins.most_active;
         for (const cJSON *link = links->child; link; link = link->next)
             twins.have_switch |= text_equal(json_text(link, LINK(peer_kind)), "switch");
     }
     return twins;
-}
-
-/* Before Hopper, MIG turns the links off. */
-static bool is_excused(const cJSON *gpu)
-{
-    enum {
-        HOPPER = 9
-    };
-    const char *capability = json_text(gpu, GPU(compute_capability));
-    return !text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de") || document_gpu_is(gpu, STATE_LOST) ||
-           text_equal(json_text(gpu, GPU(kind)), "virtual") ||
-           json_is_true(gpu, GPU(settings.nvlink_disabled)) ||
-           json_is_true(gpu, GPU(settings.protected_pcie)) ||
-           json_is_true(gpu, GPU(settings.confidential_computing)) ||
-           (json_is_true(gpu, GPU(settings.mig)) && (!capability || strtoul(capability, NULL, 10) < HOPPER));
 }
 
 struct links {
@@ -89,8 +54,7 @@ static size_t count_expected(const struct subject *subject, const struct twins *
                              size_t listed)
 {
     enum {
-        SMALLEST_BOARD = 4,
-        LARGEST_BOARD = 8
+        SMALLEST_BOARD = 4
     };
     const struct board *board = board_of(subject->gpu);
     /* B200's switches are not on the PCI bus. */
@@ -98,19 +62,26 @@ static size_t count_expected(const struct subject *subject, const struct twins *
         twins->have_switch || (board && (json_count(subject->document, DOCUMENT(summary.nvswitch_count)) ||
                                          json_get(subject->gpu, GPU(fabric.state))));
     /* The links to GPUs that a guest was not given are off. Switches treat its own GPUs alike. */
-    if (gpu_is_in_guest(subject->gpu) && twins->count < (board ? board->gpus : LARGEST_BOARD))
+    if (gpu_is_in_guest(subject) && !board_is_whole(subject))
         return is_switched ? twins->most_active : 0;
     /* A GPU joins its fabric over its links, so a driver that shows none at all has only kept them to itself.
      */
     if (!listed && !twins->most_active &&
         text_equal(json_text(subject->gpu, GPU(fabric.state)), FABRIC_COMPLETED))
         return 0;
+    /* Without switches, links lead only to peers that use theirs. On the smallest board each GPU has the same
+     * peers; on a larger one, nothing tells which are its own. */
+    if (!is_switched && twins->linkable < twins->count)
+        return !board || twins->count != SMALLEST_BOARD || twins->linkable < 2 ? 0
+               : twins->most_active || !board->links
+                   ? twins->most_active
+                   : board->links / (SMALLEST_BOARD - 1) * (twins->linkable - 1);
     /* Bridges leave links unused, and a module can sit alone on an adapter. */
     if (!is_switched && (active || !board || twins->count < SMALLEST_BOARD))
         return active ? twins->most_active : 0;
-    size_t own = board && board->links && (!listed || board->links < listed) ? board->links
-                 : is_switched                                               ? listed
-                                                                             : 0;
+    size_t own = board && board->links && (!listed || board->links <= listed) ? board->links
+                 : is_switched                                                ? listed
+                                                                              : 0;
     return own > twins->most_active ? own : twins->most_active;
 }
 
@@ -119,15 +90,13 @@ static struct links judge(const struct subject *subject)
     const cJSON *gpu = subject->gpu;
     size_t listed = (size_t)cJSON_GetArraySize(json_get(gpu, GPU(links)));
     struct links links = {.active = document_count_active(json_get(gpu, GPU(links)))};
-    bool is_whole = evidence_get(subject->document, gpu, GPU(links));
-    /* A list that a failed query cut short shows a fault only by a link that is down. */
-    if (is_excused(gpu) || (!is_whole && (!links.active || links.active == listed)))
+    if (!nvlinks_are_wanted(subject, gpu) || (!listed && !evidence_get(subject->document, gpu, GPU(links))))
         return links;
     struct twins twins = survey(subject);
     links.expected = count_expected(subject, &twins, links.active, listed);
     /* Before Hopper there is no fabric state, and Fabric Manager brings all links up together. */
     const char *state = json_text(gpu, GPU(fabric.state));
-    links.are_starting = links.active < links.expected && node_is_starting(subject->document) &&
+    links.are_starting = links.active < links.expected && evidence_is_early(subject->document) &&
                          (state ? !text_equal(state, FABRIC_COMPLETED) : !twins.most_active);
     return links;
 }

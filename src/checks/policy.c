@@ -80,20 +80,70 @@ static bool ignores(const char *item, const cJSON *document, const cJSON *findin
     return is_named;
 }
 
+static bool has_finding(const cJSON *document, const char *code, const char *path)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (text_equal(json_text(finding, FINDING(code)), code) &&
+            !text_compare(json_text(finding, FINDING(path)), path))
+            return true;
+    return false;
+}
+
+/* "warning" stands for the warnings that show a fault, and less evidence is none. */
+static bool only_lacks_evidence(const cJSON *document, const char *code)
+{
+    return text_has_word("health_unverified fabric_starting baseline_unverified", code) ||
+           (text_equal(code, "source_failed") &&
+            (!evidence_of_failed_source(document) || has_finding(document, "fabric_starting", NULL)));
+}
+
+static bool escalates(const struct policy *policy, const cJSON *document, const char *code)
+{
+    for (size_t i = 0; i < policy->escalated.count; i++)
+        if (text_equal(policy->escalated.items[i], code) ||
+            (text_equal(policy->escalated.items[i], SEVERITY_WARNING) &&
+             !only_lacks_evidence(document, code)))
+            return true;
+    return false;
+}
+
+/* The log and the NICs raise only warnings, so a pass rests on them only where --fail-on names one. */
+static void require_evidence(const char *code, cJSON *document)
+{
+    enum area area = checks_area(code);
+    struct gap gap =
+        area == AREA_LOG || area == AREA_NICS ? evidence_node_gap(document, area) : (struct gap){0};
+    char *path = gap.source ? format_text("%s.%s", DOCUMENT(sources), gap.source->name) : NULL;
+    if (path && !has_finding(document, "health_unverified", path)) {
+        char *explanation = checks_explain_gap(document, gap);
+        cJSON *finding = cJSON_CreateObject();
+        json_set(finding, FINDING(code), json_string("health_unverified"));
+        json_set(finding, FINDING(severity), json_string(SEVERITY_WARNING));
+        json_set(finding, FINDING(message),
+                 json_take_string(
+                     format_text("--fail-on names %s, which could not be checked %s", code, explanation)));
+        json_set(finding, FINDING(path), json_string(path));
+        json_append(json_get(document, DOCUMENT(findings)), finding);
+        free(explanation);
+    }
+    free(path);
+}
+
 void policy_apply(const struct policy *policy, cJSON *document)
 {
     if (policy->baseline)
         baseline_check(policy->baseline, document);
+    for (size_t i = 0; i < policy->escalated.count; i++)
+        require_evidence(policy->escalated.items[i], document);
     cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
         for (size_t i = 0; i < policy->ignored.count; i++)
             if (ignores(policy->ignored.items[i], document, finding))
                 json_set(finding, FINDING(ignored), cJSON_CreateTrue());
-        bool is_warning = text_equal(json_text(finding, FINDING(severity)), SEVERITY_WARNING);
-        for (size_t i = 0; is_warning && i < policy->escalated.count; i++)
-            if (text_equal(policy->escalated.items[i], SEVERITY_WARNING) ||
-                text_equal(policy->escalated.items[i], json_text(finding, FINDING(code))))
-                json_set(finding, FINDING(escalated), cJSON_CreateTrue());
+        if (text_equal(json_text(finding, FINDING(severity)), SEVERITY_WARNING) &&
+            escalates(policy, document, json_text(finding, FINDING(code))))
+            json_set(finding, FINDING(escalated), cJSON_CreateTrue());
     }
     verdict_record(document);
 }

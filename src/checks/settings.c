@@ -38,10 +38,11 @@ static size_t count_same_vbios(const cJSON *gpus, const cJSON *gpu)
 
 /* The GPUs of one board, such as a K80's two, may each have a VBIOS of their own. In a guest NVML does not
  * flag such a board, and only the serial tells. */
-static bool may_have_own_vbios(const cJSON *gpus, const cJSON *gpu)
+static bool may_have_own_vbios(const struct subject *subject)
 {
-    bool is_in_guest = gpu_is_in_guest(gpu);
-    for (const cJSON *other = gpus->child; other && is_in_guest && json_get(gpu, GPU(serial));
+    const cJSON *gpu = subject->gpu;
+    bool is_in_guest = gpu_is_in_guest(subject);
+    for (const cJSON *other = subject->gpus->child; other && is_in_guest && json_get(gpu, GPU(serial));
          other = other->next)
         if (values_agree(gpu, other, GPU(serial)) && !values_agree(gpu, other, GPU(vbios_version)))
             return true;
@@ -52,7 +53,7 @@ void check_vbios(const struct subject *subject)
 {
     const cJSON *gpu = subject->gpu;
     const char *own = json_text(gpu, GPU(vbios_version));
-    if (!own || may_have_own_vbios(subject->gpus, gpu))
+    if (!own || may_have_own_vbios(subject))
         return;
     size_t own_count = count_same_vbios(subject->gpus, gpu);
     for (const cJSON *other = subject->gpus->child; other; other = other->next) {

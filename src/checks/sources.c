@@ -1,7 +1,7 @@
-/* Checks of the errors that the sources gave. */
+/* Checks of what the sources could not tell. */
 #include "base/text.h"
 #include "checks/check.h"
-#include "document/evidence.h"
+#include "checks/checks.h"
 
 #include <stdlib.h>
 
@@ -111,36 +111,69 @@ void check_sources(const struct subject *subject)
     }
 }
 
-static bool twin_has(const struct subject *subject, const char *path)
+static char *explain(const struct subject *subject, struct gap gap)
 {
-    for (const cJSON *other = subject->gpus->child; other; other = other->next)
-        if (values_agree(subject->gpu, other, GPU(model)) && evidence_get(subject->document, other, path))
-            return true;
-    return false;
+    const char *status = document_source_status(subject->document, gap.source->name);
+    char *cause = evidence_describe_gap(subject->document, gap);
+    char *text;
+    if (gap.error && text_equal(json_text(gap.error, ERROR(scope)), SCOPE_ATTRIBUTE) &&
+        !text_equal(json_text(gap.error, ERROR(kind)), KIND_DENIED))
+        text = format_text("(%s). If that lasts, look in dmesg and reset the GPU.", cause);
+    else if (gap.error)
+        text = format_text("(%s). %s", cause, advise(subject, gap.source, gap.error));
+    else if (text_equal(status, SOURCE_SKIPPED))
+        text = format_text("(%s). Add it to --source%s.", cause,
+                           gap.source->area == AREA_LOG ? ", and run gpuinv as root with CAP_SYSLOG" : "");
+    else if (text_equal(status, SOURCE_ABSENT) && gap.source->walkers[0]->library)
+        text = format_text("(%s). Install it, or name its folder with --driver-root.", cause);
+    else
+        text = format_text("(%s). Run gpuinv where it may use every GPU, outside any job's limits.", cause);
+    free(cause);
+    return text;
 }
 
-/* A query that fails on every GPU is the driver's trouble. One that fails on a single GPU may hide its fault.
- */
+char *checks_explain_gap(const cJSON *document, struct gap gap)
+{
+    return explain(&(struct subject){.document = document, .gpus = json_get(document, DOCUMENT(gpus))}, gap);
+}
+
+static void raise_gap(const struct subject *subject, const char *what, struct gap gap)
+{
+    char *explanation = explain(subject, gap);
+    raise_finding(subject, "%s could not be read %s", what, explanation);
+    free(explanation);
+}
+
+/* A GPU that is lost or has no working driver has a finding of its own. */
+static struct gap find_health_gap(const struct subject *subject, const cJSON *gpu)
+{
+    struct gap gap = {0};
+    bool is_owed = (document_gpu_is_ready(gpu) || document_gpu_is(gpu, STATE_UNKNOWN)) &&
+                   document_counts_gpu(subject->gpus, gpu);
+    for (enum area area = AREA_DRIVER; is_owed && area <= AREA_PCIE && !gap.source; area++)
+        gap = evidence_gpu_gap(subject->document, gpu, area);
+    return gap;
+}
+
 void check_health_is_known(const struct subject *subject)
 {
-    static const char *const paths[] = {GPU(health.ecc_uncorrectable), GPU(health.row_remap_failed),
-                                        GPU(health.recovery_action), GPU(links)};
-    const cJSON *error = evidence_next_error(subject->document, subject->gpu, NULL);
-    if (!document_gpu_is_ready(subject->gpu) ||
-        !text_equal(json_text(error, ERROR(scope)), SCOPE_ATTRIBUTE) ||
-        !text_equal(json_text(error, ERROR(kind)), KIND_ERROR) ||
-        json_is_true(subject->gpu, GPU(settings.mig)) ||
-        evidence_lacks_peers(subject->document, subject->gpu))
-        return;
-    for (size_t i = 0; i < COUNT(paths); i++) {
-        if (evidence_get(subject->document, subject->gpu, paths[i]) || !twin_has(subject, paths[i]))
-            continue;
-        char *cause = error_describe(evidence_best_source(subject->gpu), error);
-        raise_finding(subject,
-                      "Its %s could not be read, although that of its twins could (%s). If that lasts, look "
-                      "in dmesg and reset the GPU.",
-                      paths[i], cause);
-        free(cause);
+    struct gap gap = find_health_gap(subject, subject->gpu);
+    if (gap.source)
+        raise_gap(subject, "The GPU's health", gap);
+}
+
+void check_gpus_are_known(const struct subject *subject)
+{
+    struct gap gap = evidence_node_gap(subject->document, AREA_PCIE);
+    if (gap.source) {
+        raise_gap(subject, "The list of PCI devices", gap);
         return;
     }
+    for (const cJSON *gpu = subject->gpus->child; gpu; gpu = gpu->next)
+        if (find_health_gap(subject, gpu).source || gpu_waits_for_fabric(subject->document, gpu))
+            return;
+    if (gpu_count_is_in_doubt(subject))
+        raise_finding(subject,
+                      "The usable GPUs could not be counted, because a source was left out or failed. "
+                      "Run gpuinv with all sources, where it may open the GPUs.");
 }

@@ -1,32 +1,13 @@
-/* Checks of whether the GPUs are there and their driver works. */
+/* Checks of whether the GPUs answer and their driver works. */
 #include "base/text.h"
 #include "checks/check.h"
-#include "document/evidence.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-void check_gpu_count(const struct subject *subject)
+bool state_is_caused_by(const cJSON *gpu, const char *cause)
 {
-    uint64_t expected;
-    uint64_t usable = 0;
-    const cJSON *gpu;
-    cJSON_ArrayForEach (gpu, subject->gpus)
-        usable += (document_gpu_is_ready(gpu) || document_gpu_is(gpu, STATE_PASSTHROUGH)) &&
-                  document_counts_gpu(subject->gpus, gpu);
-    if (json_to_unsigned(subject->document, DOCUMENT(summary.expected_gpu_count), &expected) &&
-        usable != expected)
-        raise_finding(subject,
-                      "GPUs ready or passed through: %" PRIu64 ", expected: %" PRIu64
-                      ". See the state of each; one that is not listed at all is off the PCI bus, or the "
-                      "expected number is wrong.",
-                      usable, expected);
-}
-
-bool state_is_caused_by(const struct subject *subject, const char *cause)
-{
-    return document_gpu_is(subject->gpu, STATE_DRIVER_ERROR) &&
-           text_equal(json_text(subject->gpu, GPU(state_reason.cause)), cause);
+    return document_gpu_is(gpu, STATE_DRIVER_ERROR) &&
+           text_equal(json_text(gpu, GPU(state_reason.cause)), cause);
 }
 
 void raise_with_reason(const struct subject *subject, const char *problem, const char *advice)
@@ -53,10 +34,10 @@ void check_bound(const struct subject *subject)
 void check_driver_versions(const struct subject *subject)
 {
     const char *library = json_text(subject->gpu, GPU(state_reason.library));
-    if (state_is_caused_by(subject, CAUSE_VERSION_MISMATCH)) {
+    if (state_is_caused_by(subject->gpu, CAUSE_VERSION_MISMATCH)) {
         raise_with_reason(subject, "The driver's libraries do not match its kernel module",
                           "Reboot, or reload the NVIDIA modules, to finish the upgrade.");
-    } else if (state_is_caused_by(subject, CAUSE_FOREIGN_LIBRARY)) {
+    } else if (state_is_caused_by(subject->gpu, CAUSE_FOREIGN_LIBRARY)) {
         char *advice = format_text(
             "Take %s off the loader's path; such a library often comes from a cuda-compat package.",
             library ? library : "it");
@@ -68,18 +49,18 @@ void check_driver_versions(const struct subject *subject)
 void check_driver(const struct subject *subject)
 {
     const char *driver = json_text(subject->gpu, GPU(driver.name));
-    if (state_is_caused_by(subject, CAUSE_FOREIGN_DRIVER))
+    if (state_is_caused_by(subject->gpu, CAUSE_FOREIGN_DRIVER))
         raise_finding(subject,
                       "The kernel driver %s holds the GPU, so the vendor's libraries cannot use it. Keep "
                       "that driver from loading, rebuild the initramfs, and reboot.",
                       driver ? driver : "that is bound");
-    else if (state_is_caused_by(subject, CAUSE_UNLISTED))
+    else if (state_is_caused_by(subject->gpu, CAUSE_UNLISTED))
         raise_with_reason(subject, "The vendor's compute library does not see the GPU",
                           "Install a release of it that supports this card and this kernel.");
     else if (document_gpu_is(subject->gpu, STATE_DRIVER_ERROR) &&
-             !state_is_caused_by(subject, CAUSE_VERSION_MISMATCH) &&
-             !state_is_caused_by(subject, CAUSE_FOREIGN_LIBRARY) &&
-             !state_is_caused_by(subject, CAUSE_FABRIC_NOT_READY))
+             !state_is_caused_by(subject->gpu, CAUSE_VERSION_MISMATCH) &&
+             !state_is_caused_by(subject->gpu, CAUSE_FOREIGN_LIBRARY) &&
+             !state_is_caused_by(subject->gpu, CAUSE_FABRIC_NOT_READY))
         raise_with_reason(subject, "The driver fails for the GPU",
                           "Look in dmesg, then reload or reinstall the driver.");
 }

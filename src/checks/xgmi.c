@@ -1,10 +1,9 @@
 /* Checks of an AMD GPU's XGMI links. */
 #include "base/text.h"
-#include "checks/check.h"
-#include "document/evidence.h"
+#include "checks/board.h"
 
 /* Modules that are built into a hive. The MI100 and MI210 are cards, whose bridges are optional. */
-#define MESHED_MODULES "74a0 74a1 74a2 74a5 74a8 74a9 75a0 75a3" /* each has a link to every other */
+#define MESHED_MODULES "74a0 " AMD_OAM_MODULES /* each has a link to every other */
 #define OTHER_MODULES "7408 740c"
 /* A hypervisor may hide all their links, so only their twins can tell. */
 #define VIRTUAL_FUNCTIONS "74b4 74b5 74b6 74b9 74bc 74bd 75b0 75b3"

@@ -1,14 +1,13 @@
 /* gpuinv check: the verdict alone. */
 #include "base/text.h"
+#include "checks/areas.h"
 #include "cli/command.h"
 #include "cli/document.h"
 #include "cli/output.h"
-#include "document/document.h"
-#include "document/evidence.h"
 #include "render/columns.h"
 
 struct verdict_keys {
-    char passed, findings;
+    char passed, verdict, findings, areas;
 };
 #define VERDICT(path) KEY_PATH(verdict_keys, path)
 
@@ -17,7 +16,7 @@ struct verdict_keys {
 static int rank(const cJSON *finding)
 {
     if (!finding_fails(finding))
-        return 3;
+        return finding_verdict(finding) == VERDICT_UNVERIFIED ? 3 : 4;
     if (json_is_true(finding, FINDING(escalated)))
         return 2;
     return finding_is_of_baseline(finding) ||
@@ -29,58 +28,72 @@ static int compare_ranks(const cJSON *a, const cJSON *b)
     return rank(a) - rank(b);
 }
 
-/* Devices that break one rule of the baseline in the same way share a line. */
-static enum status write_lines(const struct options *options, const cJSON *verdict, size_t gpu_count)
+/* Devices share a line when they break one rule of the baseline in the same way, or are hidden by one cause.
+ */
+static bool shares_line_with_next(const cJSON *finding)
 {
-    struct buffer out = {0};
+    return (finding_is_of_baseline(finding) || !finding_fails(finding)) && finding->next &&
+           finding_verdict(finding) == finding_verdict(finding->next) &&
+           text_equal(json_text(finding, FINDING(message)), json_text(finding->next, FINDING(message)));
+}
+
+static void print_findings(const cJSON *document, enum verdict verdict, struct buffer *out)
+{
     struct buffer ids = {0};
     size_t gpus_named = 0;
     const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_get(verdict, VERDICT(findings))) {
-        if (!finding_fails(finding))
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
+        if (finding_verdict(finding) != verdict)
             continue;
         if (finding_subject(finding))
             buffer_format(&ids, "%s%s", ids.length ? "," : " ", finding_subject(finding));
         gpus_named += json_get(finding, FINDING(gpu_id)) != NULL;
-        const char *message = json_text(finding, FINDING(message));
-        if (finding_is_of_baseline(finding) && finding_fails(finding->next) &&
-            text_equal(message, json_text(finding->next, FINDING(message))))
+        if (shares_line_with_next(finding))
             continue;
-        print_line(&out, "%s%s: %s", json_text(finding, FINDING(code)),
-                   gpus_named > 1 && gpus_named == gpu_count ? " all" : buffer_text(&ids), message);
+        bool is_all = gpus_named > 1 && gpus_named == json_count(document, DOCUMENT(summary.gpu_count));
+        print_line(out, "%s%s: %s", json_text(finding, FINDING(code)), is_all ? " all" : buffer_text(&ids),
+                   json_text(finding, FINDING(message)));
         buffer_free(&ids);
         gpus_named = 0;
     }
-    return output_write(options, &out);
 }
 
-/* Silence must not pass for a clean bill of health. */
-static void tell_of_unchecked(const cJSON *document, const cJSON *findings)
+static void print_areas(const cJSON *areas, enum verdict verdict, struct buffer *out)
 {
-    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
-    size_t unknown = 0;
-    size_t unexamined = 0;
-    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
-        if (!document_counts_gpu(gpus, gpu))
-            continue;
-        unknown += document_gpu_is(gpu, STATE_UNKNOWN);
-        unexamined += document_gpu_is_ready(gpu) && !document_gpu_is_minor(gpu) &&
-                      !evidence_answers(document, gpu, ROLE_MANAGEMENT);
+    struct columns columns = {.width = 3};
+    columns_add_heading(&columns, "AREA STATE WHY");
+    const cJSON *area;
+    cJSON_ArrayForEach (area, areas) {
+        const char *state = json_text(area, AREA(state));
+        columns_add(&columns, json_text(area, AREA(name)));
+        columns_add(&columns, text_equal(state, AREA_NOT_SEEN) ? "not seen" : state);
+        columns_add(&columns, json_text(area, AREA(reason)));
     }
-    size_t unverified = 0;
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, findings)
-        unverified +=
-            text_has_word("baseline_unverified baseline_unmatched", json_text(finding, FINDING(code))) &&
-            !json_is_true(finding, FINDING(ignored));
-    if (unverified)
-        diagnose("the baseline could not be checked in full; check --json says why");
-    if (unknown)
-        diagnose("GPUs that could not be checked: %zu; with --expect-gpus, that fails the node", unknown);
-    if (unexamined)
-        diagnose("GPUs whose health was not read, because no management library such as NVML answered for "
-                 "them: %zu",
-                 unexamined);
+    buffer_add(out, out->length ? "\n" : "");
+    columns_print(&columns, out);
+    buffer_format(out, "\nVerdict: %s\n", verdict_name(verdict));
+}
+
+static enum status write_verdict(const struct options *options, cJSON *document, enum verdict verdict)
+{
+    cJSON *result = cJSON_CreateObject();
+    json_set(result, VERDICT(passed), cJSON_CreateBool(verdict == VERDICT_PASS));
+    json_set(result, VERDICT(verdict), json_string(verdict_name(verdict)));
+    json_set(result, VERDICT(findings), json_copy(json_get(document, DOCUMENT(findings))));
+    json_set(result, VERDICT(areas), options->verbose ? areas_describe(document) : NULL);
+    enum status status;
+    if (output_format(options) == &table_format) {
+        struct buffer out = {0};
+        if (verdict != VERDICT_PASS)
+            print_findings(document, verdict, &out);
+        if (options->verbose)
+            print_areas(json_get(result, VERDICT(areas)), verdict, &out);
+        status = output_write(options, &out);
+    } else {
+        status = output_render(options, output_format(options), result);
+    }
+    cJSON_Delete(result);
+    return status;
 }
 
 static enum status run_check(const struct options *options)
@@ -88,26 +101,17 @@ static enum status run_check(const struct options *options)
     cJSON *document = document_obtain(options, EVERY_SOURCE);
     if (!document)
         return STATUS_USAGE;
-    bool passes = document_verdict(document) != VERDICT_FAIL;
-    cJSON *verdict = cJSON_CreateObject();
-    json_set(verdict, VERDICT(passed), cJSON_CreateBool(passes));
-    json_set(verdict, VERDICT(findings), json_detach(document, DOCUMENT(findings)));
-    json_sort(json_get(verdict, VERDICT(findings)), compare_ranks);
-    enum status status =
-        output_format(options) == &table_format
-            ? write_lines(options, verdict, (size_t)json_count(document, DOCUMENT(summary.gpu_count)))
-            : output_render(options, output_format(options), verdict);
-    status = status_worst(status, passes ? STATUS_OK : STATUS_NO);
-    if (passes)
-        tell_of_unchecked(document, json_get(verdict, VERDICT(findings)));
-    cJSON_Delete(verdict);
+    enum verdict verdict = document_verdict(document);
+    json_sort(json_get(document, DOCUMENT(findings)), compare_ranks);
+    enum status status = status_worst(write_verdict(options, document, verdict), verdict_status(verdict));
     cJSON_Delete(document);
     return status;
 }
 
 const struct command check_command = {.name = "check",
                                       .operands = "",
-                                      .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_VERDICT,
-                                      .help = "print what fails this node, and then exit 1",
+                                      .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_VERDICT |
+                                                GROUP_CHECK,
+                                      .help = "say whether this node passes, fails or is unverified",
                                       .run = run_check,
                                       .formats = RESULT_FORMATS};

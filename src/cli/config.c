@@ -15,7 +15,8 @@
 
 #define SIZE_LIMIT ((size_t)128 << 10)
 #define NOT_IN_A_FILE                                                                                        \
-    (GROUP_GENERAL | GROUP_FROM | GROUP_FLEET | GROUP_FIND | GROUP_HISTORY | GROUP_PUSH | GROUP_BASELINE)
+    (GROUP_GENERAL | GROUP_FROM | GROUP_FLEET | GROUP_FIND | GROUP_HISTORY | GROUP_PUSH | GROUP_BASELINE |   \
+     GROUP_CHECK)
 
 /* The options that may be given many times, also as a mapping. */
 static const struct repeatable {

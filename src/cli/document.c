@@ -1,8 +1,8 @@
 /* Getting a command its document. */
 #include "cli/document.h"
-#include "checks/checks.h"
 #include "checks/digest.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "document/document.h"
 #include "document/fingerprint.h"
 #include "document/redact.h"
@@ -40,13 +40,20 @@ void document_redact(cJSON *document)
     renew_digest(document);
 }
 
-static cJSON *load_and_mark(const struct options *options)
+/* A document that is only converted or passed on stays as it was saved. */
+static bool shows_verdict(const struct options *options)
+{
+    const struct format *format = output_format(options);
+    return options->command == &check_command || options->strict || options->given & GROUP_VERDICT ||
+           ((format != &json_format && format != &yaml_format) && !delivery_is_wanted(&options->delivery) &&
+            !options->named_output);
+}
+
+static cJSON *load_and_judge(const struct options *options)
 {
     cJSON *document = document_load(options->from, READ_WHOLE);
-    if (document && options->command == &check_command)
-        json_set(document, DOCUMENT(findings), checks_run(document));
-    if (document && options->given & GROUP_VERDICT) {
-        policy_apply(&options->inventory.policy, document);
+    if (document && shows_verdict(options)) {
+        policy_judge_again(&options->inventory.policy, document);
         renew_digest(document);
     }
     return document;
@@ -55,7 +62,7 @@ static cJSON *load_and_mark(const struct options *options)
 cJSON *document_obtain(const struct options *options, source_set wanted)
 {
     if (options->from)
-        return document_check_uncollected(options, "--from") ? load_and_mark(options) : NULL;
+        return document_check_uncollected(options, "--from") ? load_and_judge(options) : NULL;
     struct inventory_options inventory = options->inventory;
     inventory.collect.sources &= wanted;
     return inventory_take(&inventory);

@@ -18,6 +18,7 @@ static const char *heading_of(enum option_group group)
     case GROUP_FROM:
         return "Document";
     case GROUP_STRICT:
+    case GROUP_CHECK:
     case GROUP_VERDICT:
         return "Verdict";
     case GROUP_COLLECT:
@@ -76,7 +77,7 @@ static void add_help(const struct command *chosen, struct buffer *out)
                 chosen->formats && text_equal(option->name, "format") ? chosen->formats : option->help);
     }
     buffer_add(out, "\nExit status: 0 done, also when a driver failed; 1 the answer is no; 2 bad usage or "
-                    "input;\n3 not written or not delivered. See gpuinv(1).\n");
+                    "input;\n3 not written or not delivered; 4 unverified. See gpuinv(1).\n");
 }
 
 enum status help_print(const struct options *options)

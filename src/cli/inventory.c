@@ -10,18 +10,17 @@
 /* A health check logs standard error, so the reasons go there unless the table has shown them. */
 static enum status judge(const cJSON *document, bool is_shown)
 {
-    enum status status = STATUS_OK;
+    enum verdict verdict = document_verdict(document);
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
-        if (!finding_fails(finding))
+        if (verdict == VERDICT_PASS || finding_verdict(finding) != verdict)
             continue;
-        status = STATUS_NO;
         const char *gpu = finding_subject(finding);
         if (!is_shown)
             diagnose("%s%s%s: %s", json_text(finding, FINDING(code)), gpu ? " on " : "", gpu ? gpu : "",
                      json_text(finding, FINDING(message)));
     }
-    return status;
+    return verdict_status(verdict);
 }
 
 static bool is_written(const struct options *options)

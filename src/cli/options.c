@@ -288,7 +288,8 @@ const struct option option_table[] = {
     {"redact", 0, GROUP_DOCUMENT, NULL, "replace names, serials and labels, for a bug report", set_switch, IN(redact)},
     {"from", 0, GROUP_FROM, "FILE", "take a saved document (- is standard input); do not collect", set_text, IN(from)},
 
-    {"strict", 0, GROUP_STRICT, NULL, "exit 1 if a node fails, or in a fleet is stale or missing", set_switch, IN(strict)},
+    {"strict", 0, GROUP_STRICT, NULL, "exit as check does; in a fleet, a stale or missing node fails", set_switch, IN(strict)},
+    {"verbose", 0, GROUP_CHECK, NULL, "with check: also list each area as fine, faulty or not seen", set_switch, IN(verbose)},
     {"fail-on", 0, GROUP_VERDICT, "CODES", "these warnings, or 'warning' for all, fail the node; implies --strict", set_fail_on, 0},
     {"ignore", 0, GROUP_VERDICT, "CODE[:ID]", "this finding fails nothing; repeatable", set_ignore, 0},
 

@@ -27,6 +27,7 @@ enum option_group {
     GROUP_FIND = 1 << 14,
     GROUP_HISTORY = 1 << 15,
     GROUP_STATE_FOLDER = 1 << 16,
+    GROUP_CHECK = 1 << 17,
 };
 
 struct command;
@@ -53,6 +54,7 @@ struct options {
     bool brief;
     bool redact;
     bool strict;
+    bool verbose;
     struct inventory_options inventory;
     const char *from;
     const char *baseline_path;

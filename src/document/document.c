@@ -81,6 +81,14 @@ bool document_counts_gpu(const cJSON *gpus, const cJSON *gpu)
     return true;
 }
 
+size_t document_count_cards(const cJSON *gpus)
+{
+    size_t count = 0;
+    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next)
+        count += !document_gpu_is_minor(gpu);
+    return count;
+}
+
 static bool is_at(const char *id, const char *text)
 {
     struct address address;
@@ -162,14 +170,6 @@ const cJSON *document_source(const cJSON *document, const char *name)
 const char *document_source_status(const cJSON *document, const char *name)
 {
     return json_text(document_source(document, name), SOURCE(status));
-}
-
-bool document_has_pci_list(const cJSON *document)
-{
-    for (const struct source *const *source = sources; *source; source++)
-        if (source_role(*source) == ROLE_BUS)
-            return text_equal(document_source_status(document, (*source)->name), SOURCE_OK);
-    return false;
 }
 
 bool status_is_sound(const char *status)

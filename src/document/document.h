@@ -82,6 +82,8 @@ bool document_share_card(const cJSON *nic, const cJSON *other);
 size_t document_count_active_ports(const cJSON *nic);
 /* Whether a GPU counts toward the node's memory and --expect-gpus: a minor one does only when alone. */
 bool document_counts_gpu(const cJSON *gpus, const cJSON *gpu);
+/* The GPUs that are not minor, in any state. */
+size_t document_count_cards(const cJSON *gpus);
 
 /* Whether a person could mean this GPU or NIC by the text: its id in any spelling of an address, its UUID or
  * a serial, a GPU's index, or one of a NIC's names. */
@@ -100,9 +102,6 @@ unsigned document_minor_version(const cJSON *document);
 /* A source's entry, and its status; NULL in a document from before that source. */
 const cJSON *document_source(const cJSON *document, const char *name);
 const char *document_source_status(const cJSON *document, const char *name);
-
-/* Whether the PCI bus was read whole, so that a card which is not in gpus is not in the node. */
-bool document_has_pci_list(const cJSON *document);
 
 /* Whether a status means that the source said all there is to say. */
 bool status_is_sound(const char *status);

@@ -254,7 +254,7 @@ struct fleet_node *fleet_node_make(struct fleet *fleet, const cJSON *document, s
         .collected = stamp.collected,
         .complete = json_is_true(document, DOCUMENT(complete)),
         .passes = document_verdict(document) != VERDICT_FAIL,
-        .has_pci_list = document_has_pci_list(document),
+        .has_pci_list = evidence_has_pci_list(document),
         .is_picked = questions_accept(fleet->questions, document, NULL),
     };
     take_gpus(fleet, node, document);

@@ -2,6 +2,7 @@
 #include "fleet/sightings.h"
 
 #include "base/text.h"
+#include "document/evidence.h"
 
 #include <stdlib.h>
 
@@ -39,7 +40,7 @@ static void follow(struct sighting *sighting, const cJSON *document, time_t coll
 {
     const cJSON *device = document_find_device(document, sighting->device_id);
     if (device ? is_another_card(sighting, device)
-               : json_get(document, sighting->kind->list) && document_has_pci_list(document)) {
+               : json_get(document, sighting->kind->list) && evidence_has_pci_list(document)) {
         sighting->is_open = false;
     } else if (uuid_of(device) || serial_of(device)) {
         sighting->last = collected;

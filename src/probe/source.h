@@ -22,6 +22,19 @@ enum role {
     ROLE_COUNT,
 };
 
+/* What the checks look at. */
+enum area {
+    AREA_NONE,
+    AREA_DRIVER,
+    AREA_MEMORY,
+    AREA_LINKS,
+    AREA_PCIE,
+    AREA_NICS,
+    AREA_LOG,
+    AREA_BASELINE,
+    AREA_COUNT,
+};
+
 /* A variable that a worker is given. A NULL value keeps it out. Lists of them end with a NULL name. */
 struct variable {
     const char *name;
@@ -74,6 +87,13 @@ struct source {
     const char *advice;                  /* what to do when it fails; NULL for the general advice */
     /* Optional. Runs after all workers, to find the failures that no single one could see. */
     void (*reconcile)(struct collection *collection);
+
+    /* For the checks: */
+    const char *drivers; /* the kernel drivers whose cards' health only it reads, with spaces between them */
+    uint64_t vendor;     /* whose cards it also reads where the bus shows no driver, as under WSL; or 0 */
+    enum area area;      /* of the rest of the node, the one that only it reads */
+    /* Optional: the area whose checks need the query that failed with this error. */
+    enum area (*area_of_error)(const cJSON *error);
 
     /* For reading its saved errors. Optional: whether one that cost a single attribute may have cost entries
      * of the GPU's list at this path. Without it, any may have. */

@@ -80,7 +80,7 @@ gaudi:
   like: cpu-only
   devices: {"0000:19:00.0": {pci: {vendor: "0x1da3", device: "0x1020", class: "0x120000", driver: habanalabs}}}
   expect:
-    findings: []
+    findings.*.code: [health_unverified]
     gpus.*.model: [Gaudi2 AI Training Accelerator]
     gpus.0.vendor: Habana Labs
     gpus.0.state: unknown

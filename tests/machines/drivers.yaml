@@ -429,6 +429,7 @@ forks-fail:
   like: h100
   env: {FAKE_FORK_LIMIT: "0"}
   args: [--node-id, n1, --strict]
+  exit: 4
   expect:
     complete: false
     host.id: n1

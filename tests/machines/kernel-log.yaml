@@ -67,8 +67,8 @@ xid-of-a-gpu-that-is-gone:
   like: xid-79
   devices: {"0000:3b:00.0": null}
   expect:
-    findings.*.code: [xid_logged]
-    findings.0.gpu_id: null
+    findings.*.code: [gpu_missing, xid_logged]
+    findings.*.gpu_id: []
     host.xids: [{code: 79, count: 2, last_at: "2026-12-25T08:00:02Z", kind: xid, address: "0000:3b:00.0"}]
 
 sxid-not-fatal:

@@ -147,14 +147,14 @@ healthy-fabric-masks:
   expect: {findings: [], gpus.*.fabric.health: [healthy, healthy, healthy, healthy]}
 
 links-unsupported-on-one-gpu:
-  about: The second GPU is in MIG mode, which from Hopper on leaves the links up.
+  about: The second GPU is in MIG mode, and so should have none.
   like: hgx-h100
   gpus:
     "0000:18:00.0": {nvlinks: {count: 0}}
     "0000:2a:00.0":
       nvml: {MigMode: [1, 1]}
       nvlinks: {down: &all [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}
-  expect: {findings.*.code: [gpu_isolated, gpu_isolated], findings.0.message: ~None of its 18}
+  expect: {findings.*.code: [gpu_isolated], findings.0.message: ~None of its 18}
 
 mig-turns-off-an-a100s-links:
   like: hgx-h100
@@ -260,6 +260,7 @@ gb200-just-booted:
   files: {proc/uptime: 180.52 25000.10}
   each: {nvlinks: {down: *all}, nvml: {GpuFabricInfoV: {pack: I16xIIB3xI, values: [33554468, 0, 0, 2, 0]}}}
   args: [--strict, --source, "pci,nvml"]
+  exit: 4
   expect:
     host.uptime_seconds: 180
     findings.*.code: [fabric_starting, fabric_starting, fabric_starting, fabric_starting]
@@ -268,7 +269,7 @@ gb200-just-booted:
 gb200-without-links-after-an-hour:
   like: gb200-just-booted
   files: {proc/uptime: 3600.00 500000.10}
-  expect: {findings.*.code: [gpu_isolated, gpu_isolated, gpu_isolated, gpu_isolated]}
+  expect: {findings.#: 8, findings.0.code: fabric_not_ready, findings.7.code: gpu_isolated}
 
 just-booted-and-well:
   like: hgx-h100
@@ -349,11 +350,6 @@ nothing-known-of-size-or-identity:
       nvml: {MemoryInfo: {pack: 3Q, values: [0, 0, 0]}}
   expect: {gpus.0.uuid: null, gpus.0.memory_bytes: null, gpus.0.state: ready}
 
-mig-with-one-nvlink-left:
-  like: hgx-h100
-  gpus: {"0000:3a:00.0": {nvml: {MigMode: [1, 1]}, nvlinks: {down: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}}}
-  expect: {findings.*.code: [nvlink_down]}
-
 health-queries-fail-on-two-gpus:
   like: hgx-h100
   gpus:
@@ -366,7 +362,9 @@ health-queries-fail-on-two-gpus:
 health-queries-fail-on-every-gpu:
   like: hgx-h100
   each: {nvml: {RemappedRows: *unknown}}
-  expect: {findings: []}
+  args: [--strict]
+  exit: 4
+  expect: {findings.#: 8, findings.7.code: health_unverified, findings.7.message: ~nvmlDeviceGetRemappedRows}
 
 bare-metal-needs-no-licence:
   like: hgx-h100

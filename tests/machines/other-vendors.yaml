@@ -237,4 +237,4 @@ gaudi-status-is-denied:
   like: eight-gaudis
   unprivileged: true
   gpus: {"0000:43:00.0": {pci: {status: {do: deny}}}}
-  expect: {summary.states.ready: 7, summary.states.unknown: 1, findings.*.code: [source_failed]}
+  expect: {summary.states.ready: 7, summary.states.unknown: 1, findings.*.code: [health_unverified, source_failed]}

@@ -156,7 +156,7 @@ lost-handle-among-hidden-gpus:
     "0000:5d:00.0": {nvml: null, cuda: null, opencl: null}
   expect:
     gpus.*.state: [ready, ready, unknown, unknown, ready, ready, ready, ready]
-    findings.*.code: [gpu_lost, source_failed]
+    findings.*.code: [gpu_lost, health_unverified, health_unverified, source_failed]
     findings.0.gpu_id: null
 
 fell-off-the-bus:
@@ -186,6 +186,7 @@ amd-hidden-by-cgroup:
   unprivileged: true
   gpus: {"0000:27:00.0": {kfd: {denied: [0]}, opencl: null}}
   args: [--strict]
+  exit: 4
   expect:
     gpus.*.state: [ready, unknown, ready, ready, ready, ready, ready, ready]
     sources.amdgpu.errors.*.kind: [denied]
@@ -193,7 +194,7 @@ amd-hidden-by-cgroup:
 pci-list-unreadable:
   about: Could not look is not the same as no GPUs.
   pci_bus: false
-  expect: {complete: false, gpus: [], sources.pci.status: failed, findings.*.code: [source_failed]}
+  expect: {complete: false, gpus: [], sources.pci.status: failed, findings.*.code: [health_unverified, source_failed]}
 
 gb10:
   like: h100
@@ -256,7 +257,8 @@ user-may-not-open-the-devices:
   cuda: {cuInit: {error: 304}}
   icds: {nvidia-opencl: {clGetPlatformIDs: {error: -1001}}}
   args: [--strict]
-  expect: &shut-out {gpus.*.state: [unknown], complete: false, findings.0.code: source_failed}
+  exit: 4
+  expect: &shut-out {gpus.*.state: [unknown], complete: false, findings.0.code: health_unverified}
 
 cgroup-denies-the-devices:
   about: Both libraries then say only "unknown error".
@@ -265,12 +267,14 @@ cgroup-denies-the-devices:
   cuda: {cuInit: {error: 999}}
   env: {FAKE_EPERM: dev/nvidiactl}
   args: [--strict]
+  exit: 4
   expect: {<<: *shut-out, sources.*.errors.*.kind: [denied, denied]}
 
 container-without-device-files:
   like: user-may-not-open-the-devices
   nvml: {nvmlInit_v2: {error: 9}}
   args: [--strict]
+  exit: 4
   expect: *shut-out
 
 job-sees-some-gpus:
@@ -279,6 +283,7 @@ job-sees-some-gpus:
     "0000:18:00.0": {nvml: null, cuda: null, opencl: null}
     "0000:2a:00.0": {nvml: {HandleByIndex_v2: {error: 4}}, cuda: null, opencl: null}
   args: [--strict]
+  exit: 4
   expect: {gpus.*.state: [unknown, unknown, ready, ready, ready, ready, ready, ready]}
 
 job-sees-no-gpu:
@@ -290,14 +295,16 @@ job-sees-no-gpu:
   nvml: {}
   cuda: {cuInit: {error: 100}}
   args: [--strict]
+  exit: 4
   expect: {<<: *shut-out, sources.nvml.errors.*.kind: [denied], sources.nvml.errors.*.gpu_id: ["0000:00:06.0"]}
 
 pci-alone:
   like: h100
   args: [--source, pci, --strict]
+  exit: 4
   expect:
     complete: false
-    findings: []
+    findings.*.code: [health_unverified]
     gpus.*.state: [unknown]
     sources.*.status: {pci: ok, others: skipped}
 
@@ -330,7 +337,7 @@ seven-of-eight:
   gpus: {"0000:3a:00.0": null}
   args: [--expect-gpus, "8", --strict]
   exit: 1
-  expect: {findings.*.code: [gpu_count_mismatch], findings.0.message: "~7, expected: 8"}
+  expect: {findings.*.code: [gpu_missing, gpu_count_mismatch], findings.1.message: "~7, expected: 8"}
 
 memory-faults:
   like: hgx-h100
@@ -392,7 +399,11 @@ nvlinks-of-an-h800:
 nvlink-bridges:
   about: Two PCIe cards are bridged with some of their links, and a third has no bridge.
   like: cpu-only
-  each: {card: h100, nvml: {VirtualizationMode: 0}, nvlinks: {count: 18, peer_type: 0, down: [12, 13, 14, 15, 16, 17]}}
+  each:
+    card: h100
+    pci: {device: "0x2331"}
+    nvml: {Name: NVIDIA H100 PCIe, VirtualizationMode: 0}
+    nvlinks: {count: 18, peer_type: 0, down: [12, 13, 14, 15, 16, 17]}
   gpus:
     "0000:17:00.0": {nvlinks: {peers: ["0000:65:00.0"]}}
     "0000:65:00.0": {nvlinks: {peers: ["0000:17:00.0"]}}
@@ -421,7 +432,7 @@ driver-cannot-start-a-gpu:
     "0000:3a:00.0": {<<: *unlisted, procfs: {GPU Excluded: "Yes"}}
   expect:
     gpus.*.state: [lost, unknown, unknown, ready, ready, ready, ready, ready]
-    findings.*.code: [gpu_lost, source_failed]
+    findings.*.code: [gpu_lost, health_unverified, health_unverified, source_failed]
     sources.nvml.errors.*.gpu_id: ["0000:2a:00.0"]
     findings.0.message: ~NVML does not list it
 
@@ -466,6 +477,7 @@ job-has-one-partition:
   unprivileged: true
   gpus: {"0000:05:00.0": {kfd: {denied: [1, 2, 3, 4, 5, 6, 7]}}}
   args: [--strict]
+  exit: 4
   expect: {complete: false, gpus.0.compute.units: null, sources.amdgpu.errors.0.kind: denied}
 
 narrow-before-a-vega-switch:
@@ -505,6 +517,7 @@ container-with-cuda-alone:
   like: container-without-device-files
   files: {dev/null: ""}
   args: [--strict, --source, "pci,cuda"]
+  exit: 4
   expect: *shut-out
 
 mismatch-is-never-a-lack-of-permission:

@@ -20,7 +20,8 @@ eight-gpus-take-three-seconds-each:
 no-gpu-answers-within-a-short-timeout:
   like: eight-gpus-take-three-seconds-each
   args: [--timeout, "2", --strict]
-  expect: {summary.states.lost: 0, findings.*.code: [source_failed], findings.0.message: ~slow}
+  exit: 4
+  expect: {summary.states.lost: 0, findings.0.code: health_unverified, findings.0.message: ~slow}
 
 time-runs-out-on-a-slow-node:
   about: The GPU that is cut off has had longer than a stall, but no longer than the others took.
@@ -28,7 +29,8 @@ time-runs-out-on-a-slow-node:
   nvml: {nvmlInit_v2: {do: queue}}
   each: {nvml: {Brand: {do: slow, value: 14}, BoardId: {do: slow, value: 6}}}
   args: [--timeout, "4", --strict]
-  expect: {complete: false, summary.states.lost: 0, findings.*.code: [source_failed], findings.0.message: ~slow}
+  exit: 4
+  expect: {complete: false, summary.states.lost: 0, findings.0.code: health_unverified, findings.0.message: ~slow}
 
 one-hangs-on-a-slow-node:
   like: starts-wait-for-each-other
@@ -49,7 +51,7 @@ stuck-since-an-earlier-run:
     proc/4242/comm: gpuinv:nvidia
     proc/4242/stat: "4242 (gpuinv:nvidia) D 1 4242 0 0 -1 4194560 0 0 0 0 0 0 0 0 20 0 1 0 360000 0 0 0 0 0 0 0 0 256 0 0 0"
   expect:
-    findings.*.code: [driver_hung]
+    findings.*.code: [driver_hung, health_unverified]
     findings.0.message: ~process 4242
     sources.*.errors.*.kind: [hung, hung, hung, hung]
     sources.*.status: {pci: ok, opencl: partial, cuda: failed, nvml: failed, amdgpu: ok}

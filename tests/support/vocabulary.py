@@ -14,6 +14,7 @@ FILE_ACTIONS = ("hang", "deny")
 PCI_FILES = """
     class config current_compute_partition current_link_speed current_link_width current_memory_partition device driver
     local_cpulist max_link_speed max_link_width mem_info_vram_total numa_node pcie_bw physfn power/runtime_status
+    power_state
     pp_dpm_sclk product_name product_number ras/umc_err_count revision rom serial_number sriov_numvfs sriov_totalvfs
     subsystem_device subsystem_vendor unique_id vbios_version vendor vpd xgmi_error xgmi_hive_info/xgmi_hive_id
     fw_version/smc_fw_version fw_version/sos_fw_version fw_version/vce_fw_version pcie_replay_count

@@ -173,7 +173,7 @@ static void try_rules(const struct profile *profile, const struct rules *rules, 
         query_visit(&rule->path, start, try_value, &trial);
         try_sameness(&trial, start);
         for (cJSON *finding = trial.findings->child; finding; finding = finding->next)
-            finish(finding, rule, node_is_starting(start->document));
+            finish(finding, rule, evidence_is_early(start->document));
         move_all(trial.findings, findings);
         move_all(trial.inner, findings);
         cJSON_Delete(trial.values);

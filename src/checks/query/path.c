@@ -2,7 +2,6 @@
 #include "checks/query/path.h"
 
 #include "base/text.h"
-#include "checks/check.h"
 #include "document/evidence.h"
 #include "probe/answer.h"
 
@@ -153,7 +152,7 @@ static void descend(const struct query_path *path, size_t depth, struct found fo
         }
         /* "Could not look" is not "no GPUs". */
         if (!found.value->child && text_equal(found.value->string, DOCUMENT(gpus)) &&
-            !document_has_pci_list(found.document) && !json_is_true(found.document, DOCUMENT(complete)))
+            evidence_may_lack_gpus(found.document))
             visit(&(struct found){.document = found.document}, context);
     } else {
         const char *key = path->keys[depth];
@@ -179,44 +178,23 @@ void query_visit_items(const struct found *list, query_visitor *visit, void *con
     }
 }
 
-static bool has_error(const cJSON *document, const cJSON *nic)
-{
-    const cJSON *source;
-    cJSON_ArrayForEach (source, json_get(document, DOCUMENT(sources))) {
-        const cJSON *error;
-        cJSON_ArrayForEach (error, json_get(source, SOURCE(errors)))
-            if (text_equal(json_text(error, ERROR(device)), json_text(nic, NIC(id))))
-                return true;
-    }
-    return false;
-}
-
-/* A lesser source may then have filled in a name or a size of its own. */
-static bool is_poorly_seen(const cJSON *document, const cJSON *gpu)
-{
-    return !document_gpu_is_ready(gpu) || evidence_next_error(document, gpu, NULL) ||
-           (!json_is_true(document, DOCUMENT(complete)) && !evidence_answers(document, gpu, ROLE_MANAGEMENT));
-}
-
 bool query_is_in_doubt(const struct query_path *path, const struct found *found)
 {
     const cJSON *document = found->document;
-    bool is_complete = json_is_true(document, DOCUMENT(complete));
-    if (path->traits & SETTLES_AFTER_BOOT && node_is_starting(document))
+    if (path->traits & SETTLES_AFTER_BOOT && evidence_is_early(document))
         return true;
     if (found->value && found->gpu)
-        return path->traits & VARIES_BY_SOURCE && is_poorly_seen(document, found->gpu);
+        return path->traits & VARIES_BY_SOURCE && evidence_is_poor(document, found->gpu);
     if (found->value)
-        return text_has_word("gpus summary.gpu_count", path->text) && !is_complete &&
-               !document_has_pci_list(document);
+        return text_has_word("gpus summary.gpu_count", path->text) && evidence_may_lack_gpus(document);
     if (text_starts(path->text, DOCUMENT(labels)))
         return false;
     if (path->since > document_minor_version(document) || path->traits & NEEDS_ROOT)
         return true;
     if (found->gpu)
-        return is_poorly_seen(document, found->gpu) ||
+        return evidence_is_poor(document, found->gpu) ||
                text_has_word("links partitions", path->key_count ? path->keys[0] : NULL);
     if (found->nic)
-        return has_error(document, found->nic);
+        return evidence_of_nic_is_poor(document, found->nic);
     return !text_starts(path->text, DOCUMENT(host)) || json_get(document, DOCUMENT(host.errors));
 }

@@ -32,14 +32,6 @@ static void put_name(cJSON *card, const char *key, const cJSON *gpu)
     put(card, key, name ? name : copy_text("Unknown"));
 }
 
-/* Without its driver a card goes by its name in pci.ids, and OpenCL may have a third. */
-static bool is_named(const cJSON *document, const cJSON *gpu)
-{
-    const struct source *best = source_find(evidence_best_source(gpu));
-    return document_gpu_is_ready(gpu) &&
-           (json_is_true(document, DOCUMENT(complete)) || (best && source_role(best) == ROLE_MANAGEMENT));
-}
-
 static cJSON *card_seen(const cJSON *document, const cJSON *gpu)
 {
     cJSON *card = cJSON_CreateObject();
@@ -59,7 +51,7 @@ static cJSON *card_seen(const cJSON *document, const cJSON *gpu)
     put_name(card, CARD(vendor), gpu);
     put_name(card, CARD(model), gpu);
     json_set(card, CARD(state), json_copy(json_get(gpu, GPU(state))));
-    json_set(card, CARD(is_named), cJSON_CreateBool(is_named(document, gpu)));
+    json_set(card, CARD(is_named), cJSON_CreateBool(evidence_is_first_hand(document, gpu)));
     /* Drivers keep some back: an 80 GB card has 79.6. */
     uint64_t bytes = json_count(gpu, GPU(memory_bytes));
     json_set(card, CARD(memory), bytes ? json_unsigned((bytes - 1) / GIGABYTE + 1) : NULL);

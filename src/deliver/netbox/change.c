@@ -1,10 +1,10 @@
 /* Comparing a card with its bay and module. */
 #include "deliver/netbox/change.h"
 
-#include "base/address.h"
 #include "base/text.h"
 #include "deliver/netbox/keys.h"
 #include "deliver/netbox/text.h"
+#include "document/evidence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -115,10 +115,8 @@ cJSON *netbox_change_bay(const struct netbox_place *place, const cJSON *document
 /* Where there is no PCI list at all, a complete scan says nothing about the cards on the bus. */
 static bool is_gone(const struct netbox_place *place, const cJSON *document)
 {
-    struct address unused;
     return json_is_true(document, DOCUMENT(complete)) &&
-           (document_has_pci_list(document) ||
-            !address_parse(json_text(place->known, CARD(address)), &unused));
+           evidence_rules_out(document, json_text(place->known, CARD(address)));
 }
 
 /* A status that gpuinv never sets, such as decommissioning, is a person's word on that card. */

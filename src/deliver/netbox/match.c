@@ -4,6 +4,7 @@
 #include "base/address.h"
 #include "base/text.h"
 #include "deliver/netbox/keys.h"
+#include "document/evidence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -235,7 +236,7 @@ struct netbox_places netbox_match(const cJSON *document, const cJSON *cards, con
         places->items[places->count++] = place_of(item, modules);
     qsort(places->items, places->count, sizeof *places->items, compare_places);
 
-    pair(&match, document_has_pci_list(document));
+    pair(&match, evidence_has_pci_list(document));
     cJSON_ArrayForEach (item, cards) {
         leave_to_people(&match, item);
         if (!is_placed(&match, item) &&

@@ -352,10 +352,17 @@ const struct walker amdgpu_walker = {
     .interpreter = &amdgpu_interpreter,
 };
 
+static enum area area_of_error(const cJSON *error)
+{
+    return text_contains(json_text(error, ERROR(call)), "compute_partition") ? AREA_DRIVER : AREA_NONE;
+}
+
 /* KFD names a link by the node at its other end. */
 const struct source amdgpu_source = {
     .name = "amdgpu",
     .walkers = (const struct walker *const[]){&amdgpu_walker, NULL},
+    .drivers = "amdgpu",
+    .area_of_error = area_of_error,
     .lists_links = true,
     .links_need_peers = true,
 };

@@ -51,7 +51,7 @@ static int open_folder(const struct card_folder *function)
 
 static void walk_gaudi(struct report *report, const struct job *job)
 {
-    driver_files_walk(report, job, "habanalabs", open_folder);
+    driver_files_walk(report, job, job->source->drivers, open_folder);
 }
 
 /* A later row replaces an earlier one. */
@@ -112,5 +112,6 @@ static const struct walker walker = {
 const struct source gaudi_source = {
     .name = "gaudi",
     .since = 1,
+    .drivers = "habanalabs",
     .walkers = (const struct walker *const[]){&walker, NULL},
 };

@@ -54,7 +54,7 @@ static const struct shape table = OBJECT_OF(files);
 
 static void walk_intel(struct report *report, const struct job *job)
 {
-    driver_files_walk(report, job, "i915 xe", NULL);
+    driver_files_walk(report, job, job->source->drivers, NULL);
 }
 
 /* A later row replaces an earlier one. OpenCL's memory size is in the fingerprint, so the driver's stays raw.
@@ -95,6 +95,7 @@ static const struct walker walker = {
 const struct source intel_source = {
     .name = "intel",
     .since = 1,
+    .drivers = "i915 xe",
     .walkers = (const struct walker *const[]){&walker, NULL},
 };
 

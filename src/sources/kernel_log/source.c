@@ -166,5 +166,6 @@ static const struct walker walker = {
 const struct source kernel_log_source = {
     .name = "kernel_log",
     .since = 1,
+    .area = AREA_LOG,
     .walkers = (const struct walker *const[]){&walker, NULL},
 };

@@ -169,6 +169,7 @@ static const struct walker walker = {
 const struct source nic_source = {
     .name = "nic",
     .since = 1,
+    .area = AREA_NICS,
     .walkers = (const struct walker *const[]){&walker, NULL},
     .advice = "Look in dmesg for trouble with the NICs' firmware.",
 };

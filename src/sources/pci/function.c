@@ -102,9 +102,41 @@ static cJSON *read_driver_version(struct function *function, struct address subj
     return value;
 }
 
+static bool has_no_power(int devices, struct address address)
+{
+    char *state = pci_read_text(devices, address, "power_state");
+    bool is_off = text_equal(state, "D3cold");
+    free(state);
+    return is_off;
+}
+
+/* vfio-pci suspends the cards that no guest uses, and so hides a dead one. Its port has lost the link; or the
+ * kernel, which got no answer, calls the card D3cold although nothing can have cut its power. Other drivers
+ * switch a card off by ways of their own. */
+static bool is_dead_in_its_sleep(const struct function *function)
+{
+    int devices = function->bus->devices;
+    struct address card = function->listed->address;
+    char *driver = pci_link_name(devices, card, "driver");
+    char *power_switch = format_text("%s/firmware_node/power_resources_D3hot", address_text(card).text);
+    uint64_t lanes;
+    bool is_dead =
+        text_contains(driver, "vfio") && function->place.has_port &&
+        faccessat(devices, power_switch, F_OK, 0) != 0 && !has_no_power(devices, function->place.port) &&
+        (has_no_power(devices, card) ||
+         (!pci_is_suspended(devices, function->place.port) &&
+          pci_read_number(devices, function->place.port, "current_link_width", 10, &lanes) && !lanes));
+    free(power_switch);
+    free(driver);
+    errno = 0;
+    return is_dead;
+}
+
 /* A virtual function's ids read all ones too, but not its class. */
 static cJSON *read_responding(struct function *function, struct address subject, const char *file)
 {
+    if (!function->is_awake)
+        return is_dead_in_its_sleep(function) ? cJSON_CreateFalse() : NULL;
     uint8_t header[16];
     char *path = format_text("%s/%s", address_text(subject).text, file);
     ssize_t size = files_read_at(function->bus->devices, path, header, sizeof header, 0);

@@ -117,7 +117,11 @@ static void judge(struct card *card, const struct answer *answer)
         return;
     if (cJSON_IsFalse(json_get(view->record->attributes, PCI(responding))))
         card_diagnose(card, (struct diagnosis){STATE_LOST, BY_VERDICT, .answer = answer,
-                                               .symptom = "its PCI config space reads all ones"});
+                                               .symptom = text_starts(json_text(view->record->attributes,
+                                                                                PCI(runtime_status)),
+                                                                      "suspend")
+                                                              ? "it is suspended, and its port has lost it"
+                                                              : "its PCI config space reads all ones"});
     else if (view->record->outcome == OUTCOME_FAULT)
         card_diagnose(card, (struct diagnosis){STATE_LOST, BY_DEVICE_FAILURE, .answer = answer,
                                                .failed = view->record});
@@ -129,10 +133,15 @@ static void judge(struct card *card, const struct answer *answer)
 
 static void count_switches(const struct node *node, const struct answer *answer, cJSON *document)
 {
+    /* The nForce chipsets have functions of the same class. */
+    enum {
+        FIRST_AFTER_NFORCE = 0x1000
+    };
     uint64_t count = 0;
     for (size_t i = 0; i < answer->device_count; i++) {
         const cJSON *attributes = answer->devices[i].attributes;
         count += id_of(attributes, PCI(vendor_id)) == VENDOR_NVIDIA &&
+                 id_of(attributes, PCI(device_id)) >= FIRST_AFTER_NFORCE &&
                  id_of(attributes, PCI(class)) >> 8 == CLASS_OTHER_BRIDGE;
     }
     if (node->has_pci_list)

@@ -104,7 +104,14 @@ const struct walker pci_walker = {
     .interpreter = &pci_interpreter,
 };
 
+static enum area area_of_error(const cJSON *error)
+{
+    return text_equal(json_text(error, ERROR(call)), "read(config)") ? AREA_PCIE : AREA_NONE;
+}
+
 const struct source pci_source = {
     .name = "pci",
+    .advice = "Run gpuinv where it can read /sys/bus/pci.",
+    .area_of_error = area_of_error,
     .walkers = (const struct walker *const[]){&pci_walker, NULL},
 };

@@ -59,6 +59,10 @@
     X(GPU_FABRIC_HEALTH_SUMMARY_LIMITED_CAPACITY, 3)                                                         \
     X(GPU_RECOVERY_ACTION_GPU_RESET, 1)                                                                      \
     X(GPU_RECOVERY_ACTION_DRAIN_AND_RESET, 4)                                                                \
+    X(FI_DEV_REMAPPED_COR, 142)                                                                              \
+    X(FI_DEV_REMAPPED_UNC, 143)                                                                              \
+    X(FI_DEV_REMAPPED_PENDING, 144)                                                                          \
+    X(FI_DEV_REMAPPED_FAILURE, 145)                                                                          \
     X(FI_DEV_NVLINK_GET_STATE, 165)                                                                          \
     X(FI_DEV_RESET_STATUS, 226)                                                                              \
     X(FI_DEV_DRAIN_AND_RESET_STATUS, 227)                                                                    \

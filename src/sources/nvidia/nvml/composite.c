@@ -7,6 +7,13 @@
 
 #include <unistd.h>
 
+bool nvml_is_unsupported(int code)
+{
+    return code == NV_NOT_SUPPORTED || code == NV_INVALID_ARGUMENT || code == NV_NOT_FOUND ||
+           code == NV_FUNCTION_NOT_FOUND || code == NV_VGPU_ECC_NOT_SUPPORTED ||
+           code == NV_ARGUMENT_VERSION_MISMATCH || code == NV_DEPRECATED;
+}
+
 static int ask(const struct nvml_query *query, const char *symbol, void *out)
 {
     report_call(query->report, symbol);
@@ -14,13 +21,23 @@ static int ask(const struct nvml_query *query, const char *symbol, void *out)
     return function ? function(query->device, out) : NV_FUNCTION_NOT_FOUND;
 }
 
-/* Each field has a code of its own too. */
+/* Each field has a code of its own too. Returns the first failure, of the call or of a field; or else
+ * whether any field is supported. */
 static int ask_fields(const struct nvml_query *query, struct nvml_field *fields, int count)
 {
     static const char symbol[] = "nvmlDeviceGetFieldValues";
-    report_call(query->report, symbol);
     int (*function)(void *, int, void *) = (int (*)(void *, int, void *))library_find(query->library, symbol);
-    return function ? function(query->device, count, fields) : NV_FUNCTION_NOT_FOUND;
+    int code = function ? function(query->device, count, fields) : NV_FUNCTION_NOT_FOUND;
+    if (code != NV_SUCCESS)
+        return code;
+    code = NV_NOT_SUPPORTED;
+    for (const struct nvml_field *field = fields; field < fields + count; field++) {
+        if (field->code == NV_SUCCESS)
+            code = NV_SUCCESS;
+        else if (!nvml_is_unsupported((int)field->code))
+            return (int)field->code;
+    }
+    return code;
 }
 
 static int ask_fabric(const struct nvml_query *query, struct nvml_fabric *fabric)
@@ -60,22 +77,39 @@ static int ask_recovery_action(const struct nvml_query *query, uint32_t *action)
     struct nvml_field field = {.id = NV_FI_DEV_GET_GPU_RECOVERY_ACTION};
     int code = ask_fields(query, &field, 1);
     *action = field.value.word;
-    if (code != NV_SUCCESS || field.code == NV_SUCCESS)
+    if (!nvml_is_unsupported(code))
         return code;
 
     /* Older drivers have a flag for each of two actions. The graver comes last. */
     static const uint32_t actions[] = {NV_GPU_RECOVERY_ACTION_GPU_RESET,
                                        NV_GPU_RECOVERY_ACTION_DRAIN_AND_RESET};
     struct nvml_field flags[] = {{.id = NV_FI_DEV_RESET_STATUS}, {.id = NV_FI_DEV_DRAIN_AND_RESET_STATUS}};
-    code = (int)field.code;
+    code = ask_fields(query, flags, COUNT(flags));
     *action = 0;
-    if (ask_fields(query, flags, COUNT(flags)) != NV_SUCCESS)
+    for (size_t i = 0; i < COUNT(flags); i++)
+        *action = flags[i].code == NV_SUCCESS && flags[i].value.word ? actions[i] : *action;
+    return code;
+}
+
+/* In MIG mode the call is unsupported, and only the fields answer. */
+static int ask_remapped_rows(const struct nvml_query *query, struct nvml_rows *rows)
+{
+    typedef int (*four_out_function)(void *device, void *, void *, void *, void *);
+    four_out_function function = (four_out_function)library_find(query->library, query->getter->symbol);
+    uint32_t *words = rows->words;
+    int code =
+        function ? function(query->device, words, words + 1, words + 2, words + 3) : NV_FUNCTION_NOT_FOUND;
+    memset(rows->is_known, true, sizeof rows->is_known);
+    if (!nvml_is_unsupported(code))
         return code;
-    for (size_t i = 0; i < COUNT(flags); i++) {
-        if (flags[i].code != NV_SUCCESS)
-            continue;
-        code = NV_SUCCESS;
-        *action = flags[i].value.word ? actions[i] : *action;
+    struct nvml_field fields[] = {{.id = NV_FI_DEV_REMAPPED_COR},
+                                  {.id = NV_FI_DEV_REMAPPED_UNC},
+                                  {.id = NV_FI_DEV_REMAPPED_PENDING},
+                                  {.id = NV_FI_DEV_REMAPPED_FAILURE}};
+    code = ask_fields(query, fields, COUNT(fields));
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        words[i] = fields[i].value.word;
+        rows->is_known[i] = fields[i].code == NV_SUCCESS;
     }
     return code;
 }
@@ -105,10 +139,11 @@ static int ask_link_state(const struct nvml_query *query, uint32_t *state)
         (int (*)(void *, unsigned, void *))library_find(query->library, query->getter->symbol);
     int code = function ? function(query->device, query->argument, state) : NV_FUNCTION_NOT_FOUND;
     struct nvml_field field = {.id = NV_FI_DEV_NVLINK_GET_STATE, .scope = query->argument};
-    if (code == NV_SUCCESS && !*state && ask_fields(query, &field, 1) == NV_SUCCESS &&
-        field.code == NV_SUCCESS)
-        *state = field.value.word == NV_NVLINK_STATE_SLEEP;
-    return code;
+    if (code != NV_SUCCESS || *state)
+        return code;
+    code = ask_fields(query, &field, 1);
+    *state = code == NV_SUCCESS && field.value.word == NV_NVLINK_STATE_SLEEP;
+    return nvml_is_unsupported(code) ? NV_SUCCESS : code;
 }
 
 int nvml_ask_composite(const struct nvml_query *query, void *out)
@@ -120,6 +155,8 @@ int nvml_ask_composite(const struct nvml_query *query, void *out)
         return ask_clock_reasons(query, out);
     case CALL_RECOVERY_ACTION:
         return ask_recovery_action(query, out);
+    case CALL_REMAPPED_ROWS:
+        return ask_remapped_rows(query, out);
     case CALL_LICENCE:
         return ask_licence(query, out);
     default:

@@ -17,4 +17,7 @@ struct nvml_query {
  */
 int nvml_ask_composite(const struct nvml_query *query, void *out);
 
+/* Whether the code says only that the card or the library does not have what was asked for. */
+bool nvml_is_unsupported(int code);
+
 #endif

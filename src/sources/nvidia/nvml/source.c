@@ -1,5 +1,8 @@
 /* The nvml source: the library, and the kernel driver's own notes beside it. */
 #include "base/text.h"
+#include "base/vendors.h"
+#include "sources/nvidia/access.h"
+#include "sources/nvidia/nvml/abi.h"
 #include "sources/nvidia/nvml/table.h"
 #include "sources/nvidia/view.h"
 
@@ -33,6 +36,27 @@ static void mark_withheld_gpus(struct collection *collection)
     }
 }
 
+static enum area area_of_error(const cJSON *error)
+{
+    /* Parts of the names of calls. The modes say whether a GPU should have links at all. */
+    static const struct {
+        const char *call;
+        enum area area;
+    } queries[] = {
+        {"FieldValues", AREA_DRIVER},     {"Reasons", AREA_DRIVER},
+        {"GridLicensable", AREA_DRIVER},  {"EccError", AREA_MEMORY},
+        {"RemappedRows", AREA_MEMORY},    {"RetiredPages", AREA_MEMORY},
+        {"RepairStatus", AREA_MEMORY},    {"Unrepairable", AREA_MEMORY},
+        {"NvLinkState", AREA_LINKS},      {"GpuFabricInfo", AREA_LINKS},
+        {"MigMode", AREA_LINKS},          {"VirtualizationMode", AREA_LINKS},
+        {"ConfComputeState", AREA_LINKS}, {"ConfComputeSettings", AREA_LINKS},
+    };
+    for (size_t i = 0; i < COUNT(queries) && json_count(error, ERROR(code)) != NV_FUNCTION_NOT_FOUND; i++)
+        if (text_contains(json_text(error, ERROR(call)), queries[i].call))
+            return queries[i].area;
+    return AREA_NONE;
+}
+
 static bool error_shortens(const cJSON *error, const char *path)
 {
     return text_contains(json_text(error, ERROR(call)), text_equal(path, GPU(links)) ? "NvLink" : "Mig");
@@ -42,6 +66,9 @@ const struct source nvml_source = {
     .name = "nvml",
     .walkers = (const struct walker *const[]){&nvml_walker, &procfs_walker, NULL},
     .reconcile = mark_withheld_gpus,
+    .drivers = NVIDIA_DRIVER,
+    .vendor = VENDOR_NVIDIA,
+    .area_of_error = area_of_error,
     .error_shortens = error_shortens,
     .lists_links = true,
 };

@@ -69,6 +69,7 @@ static const struct symbol peer_types[] = {
 #define WORD(index) .offset = (sizeof(uint32_t) * (index))
 #define PCI_INFO DEVICE("PciInfo_v3", CALL_OUT)
 #define FABRIC(member) DEVICE("GpuFabricInfoV", CALL_FABRIC), .version = NV_STRUCT_VERSION(struct nvml_fabric, 3), AT(nvml_fabric, member), .needs = offsetof(struct nvml_fabric, state)
+#define ROWS(index) DEVICE("RemappedRows", CALL_REMAPPED_ROWS), WORD(index), .needs = offsetof(struct nvml_rows, is_known[index])
 #define REPAIR(member) DEVICE("RepairStatus", CALL_OUT), .version = NV_STRUCT_VERSION(struct nvml_repair, 1), AT(nvml_repair, member)
 #define CHASSIS(member) DEVICE("PlatformInfo", CALL_OUT), .version = NV_STRUCT_VERSION(struct nvml_platform, 2), AT(nvml_platform, member), .needs = offsetof(struct nvml_platform, chassis_serial)
 

@@ -11,7 +11,6 @@ enum nvml_signature {
     CALL_ARGUMENT_OUT,  /* (device, argument, &out) */
     CALL_ARGUMENT_TEXT, /* (device, argument, text, room) */
     CALL_TWO_OUT,       /* (device, &word, &word) */
-    CALL_FOUR_OUT,      /* (device, &word, &word, &word, &word) */
     CALL_UNCORRECTED,   /* (device, uncorrected, argument, &count) */
     CALL_RETIRED,       /* (device, argument, &count, addresses) */
     CALL_SYSTEM_OUT,
@@ -21,6 +20,7 @@ enum nvml_signature {
     CALL_CLOCK_REASONS,
     CALL_RECOVERY_ACTION,
     CALL_LICENCE,
+    CALL_REMAPPED_ROWS,
     CALL_LINK_STATE,
 
     CALL_INSTANCES, /* many calls, for an array */
@@ -39,6 +39,12 @@ enum nvml_form {
     AS_CUDA_VERSION,
     AS_CAPABILITY,
     AS_ARRAY,
+};
+
+/* The result of CALL_REMAPPED_ROWS. */
+struct nvml_rows {
+    uint32_t words[4];
+    uint8_t is_known[4];
 };
 
 struct nvml_getter {

@@ -27,7 +27,6 @@ typedef int (*text_function)(void *device, void *text, unsigned room);
 typedef int (*argument_out_function)(void *device, unsigned argument, void *out);
 typedef int (*argument_text_function)(void *device, unsigned argument, void *text, unsigned room);
 typedef int (*two_out_function)(void *device, void *first, void *second);
-typedef int (*four_out_function)(void *device, void *first, void *second, void *third, void *fourth);
 typedef int (*errors_function)(void *device, unsigned type, unsigned counter, void *count);
 typedef int (*retired_function)(void *device, unsigned cause, void *count, void *addresses);
 
@@ -63,13 +62,6 @@ static const char *describe(int code)
 static enum problem problem_of(int code)
 {
     return code == NV_NO_PERMISSION || code == NV_OPERATING_SYSTEM ? PROBLEM_DENIED : PROBLEM_ERROR;
-}
-
-static bool is_unsupported(int code)
-{
-    return code == NV_NOT_SUPPORTED || code == NV_INVALID_ARGUMENT || code == NV_NOT_FOUND ||
-           code == NV_FUNCTION_NOT_FOUND || code == NV_VGPU_ECC_NOT_SUPPORTED ||
-           code == NV_ARGUMENT_VERSION_MISMATCH || code == NV_DEPRECATED;
 }
 
 static library_function find(const struct nvml *nvml, const char *symbol)
@@ -111,8 +103,6 @@ static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, voi
         return ((argument_text_function)function)(device, argument, out, TEXT_ROOM);
     case CALL_TWO_OUT:
         return ((two_out_function)function)(device, &words[0], &words[1]);
-    case CALL_FOUR_OUT:
-        return ((four_out_function)function)(device, &words[0], &words[1], &words[2], &words[3]);
     case CALL_UNCORRECTED:
         return ((errors_function)function)(device, NV_MEMORY_ERROR_TYPE_UNCORRECTED, argument, out);
     case CALL_RETIRED: {
@@ -147,7 +137,7 @@ static bool has_broken_too_often(struct nvml *nvml, const struct nvml_getter *ge
 
 static void report_code(struct nvml *nvml, const struct nvml_getter *getter, void *device, int code)
 {
-    if (code == NV_SUCCESS || is_unsupported(code))
+    if (code == NV_SUCCESS || nvml_is_unsupported(code))
         return;
     /* A GPU that cannot give its own address or name does not answer at all. */
     bool is_vital = getter == nvml_device_table.rows ||
@@ -254,6 +244,9 @@ static cJSON *get_links(struct nvml *nvml, void *device)
     cJSON *links = NULL;
     for (unsigned index = 0; index < MOST_LINKS; index++) {
         if (!call(nvml, getter_at(&nvml_link_table, 1), device, index)) {
+            /* Without the call, an empty list must not pass for a GPU that has no links. */
+            if (nvml->last.code == NV_FUNCTION_NOT_FOUND && !nvml->device_failed)
+                report_error(nvml->report, PROBLEM_ERROR, nvml->last.code, describe(nvml->last.code));
             /* One link may be unsupported between others. Any other answer holds for all that follow. */
             if (nvml->last.code == NV_NOT_SUPPORTED)
                 continue;
