@@ -1,4 +1,4 @@
-/* gpuinv baseline: write a baseline that this node, or the saved ones, would pass. */
+/* gpuinv baseline: draft a baseline from this node, or from saved ones. */
 #include "cli/command.h"
 #include "cli/document.h"
 #include "cli/output.h"
@@ -50,8 +50,8 @@ static enum status run_baseline(const struct options *options)
     enum status status = gather(options, &draft);
     if (draft.servers.count) {
         struct buffer text = {0};
-        draft_write(&draft, &text);
-        status = status_worst(status, output_write(options, &text));
+        enum verdict worst = draft_write(&draft, &text);
+        status = status_worst(status, text.length ? output_write(options, &text) : verdict_status(worst));
     }
     draft_free(&draft);
     return status;

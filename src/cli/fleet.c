@@ -144,12 +144,15 @@ static enum status judge_strictly(const cJSON *report, bool is_shown)
     static const struct {
         const char *key;
         const char *what;
-    } lists[] = {
-        {REPORT(failing), "failing"}, {REPORT(stale), "stale"}, {REPORT(missing_nodes), NEVER_REPORTED}};
+        enum status status;
+    } lists[] = {{REPORT(failing), "failing", STATUS_NO},
+                 {REPORT(unverified_nodes), "unverified", STATUS_UNVERIFIED},
+                 {REPORT(stale), "stale", STATUS_NO},
+                 {REPORT(missing_nodes), NEVER_REPORTED, STATUS_NO}};
     enum status status = STATUS_OK;
     for (size_t i = 0; i < COUNT(lists); i++) {
         const cJSON *nodes = json_get(report, lists[i].key);
-        status = cJSON_GetArraySize(nodes) ? STATUS_NO : status;
+        status = cJSON_GetArraySize(nodes) ? status_worst(status, lists[i].status) : status;
         if (!is_shown)
             name_nodes(lists[i].what, nodes);
     }
@@ -184,6 +187,8 @@ static enum status answer(const struct options *options, struct fleet *fleet)
                               judge_strictly(report, is_report && output_format(options) == &table_format));
     else if (!is_report)
         name_nodes(NEVER_REPORTED, json_get(report, REPORT(missing_nodes)));
+    for (const cJSON *name = fleet->unused_profiles->child; name && !is_report; name = name->next)
+        diagnose("the baseline's profile '%s' fits no node", name->valuestring);
     name_nodes("left out, because a value for --where could not be read", fleet->doubtful);
     cJSON_Delete(report);
     return status;

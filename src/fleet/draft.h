@@ -1,8 +1,8 @@
-/* A first baseline, drafted from nodes as they are. Start with empty servers. */
+/* A first baseline, drafted from the nodes that pass. Start with empty servers. */
 #ifndef GPUINV_FLEET_DRAFT_H
 #define GPUINV_FLEET_DRAFT_H
 
-#include "base/json.h"
+#include "document/verdict.h"
 #include "fleet/servers.h"
 
 struct draft {
@@ -13,8 +13,9 @@ struct draft {
 
 /* Keeps what the newest document of each node says, and nothing that points into it. Any thread may add. */
 void draft_add(cJSON *document, struct stamp stamp, void *draft);
-/* Appends the YAML, with a profile for each kind of node. Diagnoses the nodes that make poor models. */
-void draft_write(struct draft *draft, struct buffer *out);
+/* Appends the YAML, with a profile for each kind of node that passes; nothing if there is none. Diagnoses the
+ * nodes that it leaves out, and returns their worst verdict. */
+enum verdict draft_write(struct draft *draft, struct buffer *out);
 void draft_free(struct draft *draft);
 
 #endif

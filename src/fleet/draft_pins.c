@@ -16,9 +16,9 @@ const struct pin pins[] = {
     {OF_GPUS(links), PIN_ACTIVE_COUNT, NULL},
     {OF_GPUS(driver.name), PIN_VALUE, "Driver and firmware"},
     {OF_GPUS(driver.version), PIN_MINIMUM, NULL},
-    {OF_GPUS(vbios_version), PIN_VALUE, NULL},
-    {OF_GPUS(firmware_version), PIN_VALUE, NULL},
-    {OF_GPUS(settings.ecc), PIN_VALUE, "Modes"},
+    {OF_GPUS(vbios_version), PIN_RISING, NULL},
+    {OF_GPUS(firmware_version), PIN_RISING, NULL},
+    {OF_GPUS(settings.ecc), PIN_RISING, "Modes"},
     {OF_GPUS(settings.mig), PIN_VALUE, NULL},
     {OF_GPUS(settings.persistence), PIN_ADVISED, NULL},
     {OF_GPUS(settings.compute_mode), PIN_VALUE, NULL},
@@ -57,6 +57,9 @@ void draft_count(cJSON *counts, const char *key)
 static void read_value(const struct found *found, void *context)
 {
     struct reading *reading = context;
+    /* NVIDIA's driver shows no links in MIG mode. */
+    if (reading->pin->form == PIN_ACTIVE_COUNT && json_is_true(found->gpu, GPU(settings.mig)))
+        return;
     if (!found->value || query_is_in_doubt(reading->path, found))
         reading->has_gap = true;
     else if (reading->pin->form == PIN_ACTIVE_COUNT)
@@ -124,12 +127,15 @@ struct draft_node *draft_node_read(const cJSON *document)
     *node = (struct draft_node){.id = copy_text(json_text(document, DOCUMENT(host.id))),
                                 .product = product ? copy_text(product) : NULL,
                                 .chips = cJSON_CreateObject(),
-                                .is_sound = document_verdict(document) != VERDICT_FAIL &&
-                                            json_is_true(document, DOCUMENT(complete))};
+                                .all_chips = cJSON_CreateObject(),
+                                .verdict = document_verdict(document)};
 
     const cJSON *gpus = json_get(document, DOCUMENT(gpus));
-    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next)
+    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
+        add_member(node->all_chips, json_text(gpu, GPU(pci.device_id)));
         add_member(node->chips, document_counts_gpu(gpus, gpu) ? json_text(gpu, GPU(pci.device_id)) : NULL);
+        node->has_mig |= json_is_true(gpu, GPU(settings.mig));
+    }
     json_sort(node->chips, json_compare_keys);
     for (size_t i = 0; i < PIN_COUNT; i++) {
         struct reading reading = {.pin = &pins[i], .values = cJSON_CreateObject()};
@@ -159,6 +165,7 @@ void draft_node_free(void *item)
     for (size_t i = 0; i < PIN_COUNT; i++)
         cJSON_Delete(node->values[i]);
     cJSON_Delete(node->chips);
+    cJSON_Delete(node->all_chips);
     cJSON_Delete(node->rates);
     cJSON_Delete(node->boards);
     cJSON_Delete(node->firmware);

@@ -5,9 +5,10 @@
 #include "checks/query/path.h"
 
 enum pin_form {
-    PIN_VALUE,   /* any of the values that were seen */
-    PIN_ADVISED, /* the same, as a warning */
-    PIN_NUMBER,  /* from the least to the most */
+    PIN_VALUE,   /* one of the values that the vote allows */
+    PIN_RISING,  /* the same, where a higher value is never the fault; true is above false */
+    PIN_ADVISED, /* as PIN_RISING, but a warning */
+    PIN_NUMBER,  /* a count */
     PIN_MINIMUM,
     PIN_ROUGH_MINIMUM, /* a size, with some room below */
     PIN_ACTIVE_COUNT,  /* of a list's items */
@@ -28,10 +29,12 @@ extern const struct pin pins[PIN_COUNT];
 /* Every set here is an object whose keys are its members. */
 struct draft_node {
     char *id;
-
-    bool is_sound;
-    char *product; /* or NULL */
-    cJSON *chips;  /* the PCI device ids of its GPUs */
+    enum verdict verdict;
+    bool is_outvoted; /* it breaks a rule of the draft, or gets no profile */
+    bool has_mig;
+    char *product;    /* or NULL */
+    cJSON *chips;     /* the PCI device ids of the GPUs that count */
+    cJSON *all_chips; /* with that of an integrated GPU beside them */
     cJSON *values[PIN_COUNT];
     bool is_whole[PIN_COUNT]; /* every device has a value, and there is one */
     /* NULL where its NICs are not known: */
@@ -41,6 +44,7 @@ struct draft_node {
     cJSON *firmware_gaps; /* the boards of which a NIC gave no version */
 };
 
+/* From a document that today's checks have judged. */
 struct draft_node *draft_node_read(const cJSON *document);
 /* Takes NULL. */
 void draft_node_free(void *item);

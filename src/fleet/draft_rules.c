@@ -1,8 +1,9 @@
-/* Writing the rules that hold across the nodes of one kind. Where they differ, a comment says how. */
+/* Writing the rules for the nodes of one kind. Where they differ, a comment says how. */
 #include "fleet/draft_rules.h"
 
 #include "base/text.h"
 #include "base/version_order.h"
+#include "fleet/outliers.h"
 #include "render/columns.h"
 
 #include <ctype.h>
@@ -60,14 +61,6 @@ static void write_choice(const cJSON *spread, bool is_text, bool is_warning, str
     buffer_add(out, is_warning ? "], severity: warning}" : is_mapping ? "]}" : "");
 }
 
-static void write_range(const cJSON *spread, struct buffer *out)
-{
-    if (spread->child->next)
-        buffer_format(out, "{min: %s, max: %s}", spread->child->string, spread->child->prev->string);
-    else
-        buffer_add(out, spread->child->string);
-}
-
 static void end_line(const cJSON *spread, struct node_kind kind, struct buffer *out)
 {
     struct buffer note = {0};
@@ -89,47 +82,9 @@ static bool is_text_at(const char *text)
     return is_text;
 }
 
-/* Only the items that every node has. */
-static void write_items(const struct pin *pin, const cJSON *spread, size_t node_count, struct buffer *out)
+/* An item is asked for unless the nodes that lack it are too many to be outliers. */
+static void write_items(size_t index, struct node_kind kind, struct buffer *out)
 {
-    size_t start = out->length;
-    for (const cJSON *item = spread->child; item; item = item->next) {
-        if (json_count(item, "") < node_count)
-            continue;
-        if (out->length == start)
-            buffer_format(out, INDENT "%s:\n", pin->path);
-        buffer_add(out, INDENT "  - {count: 1, where: ");
-        draft_write_text(item->string, out);
-        buffer_add(out, "}\n");
-    }
-}
-
-static void write_test(const struct pin *pin, const cJSON *spread, struct buffer *out)
-{
-    enum {
-        ROOM_PERCENT = 2
-    };
-    if (pin->form == PIN_NUMBER) {
-        write_range(spread, out);
-    } else if (pin->form == PIN_MINIMUM) {
-        buffer_add(out, "{min: ");
-        draft_write_text(spread->child->string, out);
-        buffer_add(out, "}");
-    } else if (pin->form == PIN_ROUGH_MINIMUM) {
-        uint64_t least = strtoull(spread->child->string, NULL, 10) / 100 * (100 - ROOM_PERCENT);
-        buffer_format(out, "{min: %" PRIu64 " GiB}", least >> 30);
-    } else if (pin->form == PIN_ACTIVE_COUNT) {
-        buffer_add(out, "{count: ");
-        write_range(spread, out);
-        buffer_add(out, ", where: {active: true}}");
-    } else {
-        write_choice(spread, is_text_at(pin->path), pin->form == PIN_ADVISED, out);
-    }
-}
-
-static void write_pin(size_t index, struct node_kind kind, struct buffer *out)
-{
-    const struct pin *pin = &pins[index];
     cJSON *spread = cJSON_CreateObject();
     size_t whole_count = 0;
     for (size_t i = 0; i < kind.count; i++) {
@@ -137,17 +92,62 @@ static void write_pin(size_t index, struct node_kind kind, struct buffer *out)
         whole_count += kind.nodes[i]->is_whole[index];
     }
     json_sort(spread, compare_members);
-    /* A rule that there be no links, NICs or switches would only be noise. */
-    bool is_of_nothing = index && (pin->form == PIN_NUMBER || pin->form == PIN_ACTIVE_COUNT) &&
-                         spread->child && text_equal(spread->child->prev->string, "0");
-    if (whole_count && pin->form == PIN_ITEMS) {
-        write_items(pin, spread, whole_count, out);
-    } else if (whole_count && spread->child && !is_of_nothing) {
-        buffer_format(out, INDENT "%s: ", pin->path);
-        write_test(pin, spread, out);
-        end_line(pin->form == PIN_ROUGH_MINIMUM ? &(cJSON){0} : spread, kind, out);
+    size_t start = out->length;
+    for (const cJSON *item = spread->child; item; item = item->next) {
+        if (json_count(item, "") * (ODDS + 1) < whole_count * ODDS)
+            continue;
+        for (struct draft_node **node = kind.nodes; node < kind.nodes + kind.count; node++)
+            (*node)->is_outvoted |= (*node)->is_whole[index] &&
+                                    !cJSON_GetObjectItemCaseSensitive((*node)->values[index], item->string);
+        if (out->length == start)
+            buffer_format(out, INDENT "%s:\n", pins[index].path);
+        buffer_add(out, INDENT "  - {count: 1, where: ");
+        draft_write_text(item->string, out);
+        buffer_add(out, "}\n");
     }
     cJSON_Delete(spread);
+}
+
+static void write_test(const struct pin *pin, const struct vote *vote, struct buffer *out)
+{
+    if (pin->form == PIN_MINIMUM) {
+        buffer_add(out, "{min: ");
+        draft_write_text(vote->allowed->child->string, out);
+        buffer_add(out, "}");
+    } else if (pin->form == PIN_ROUGH_MINIMUM) {
+        buffer_format(out, "{min: %" PRIu64 " GiB}", vote_least_size(vote->spread));
+    } else if (pin->form == PIN_ACTIVE_COUNT) {
+        buffer_add(out, "{count: ");
+        write_choice(vote->allowed, false, false, out);
+        buffer_add(out, ", where: {active: true}}");
+    } else {
+        write_choice(vote->allowed, is_text_at(pin->path), pin->form == PIN_ADVISED, out);
+    }
+}
+
+static void write_pin(size_t index, struct node_kind kind, struct buffer *out)
+{
+    const struct pin *pin = &pins[index];
+    cJSON **sets = allocate(kind.count, sizeof(cJSON *));
+    bool is_whole = false;
+    bool skips_mig = false;
+    for (size_t i = 0; i < kind.count; i++) {
+        sets[i] = kind.nodes[i]->values[index];
+        is_whole |= kind.nodes[i]->is_whole[index];
+        skips_mig |= kind.nodes[i]->has_mig && pin->form == PIN_ACTIVE_COUNT;
+    }
+    struct vote vote = is_whole ? vote_hold(kind, sets, pin->form) : (struct vote){0};
+    /* A rule that there be no links, NICs or switches would only be noise. */
+    if (is_whole && !(index && (pin->form == PIN_NUMBER || pin->form == PIN_ACTIVE_COUNT) &&
+                      text_equal(vote.spread->child->prev->string, "0"))) {
+        buffer_format(out, INDENT "%s: ",
+                      skips_mig ? "gpus: {where: {settings.mig: false}, expect: {links" : pin->path);
+        write_test(pin, &vote, out);
+        buffer_add(out, skips_mig ? "}}" : "");
+        end_line(pin->form == PIN_ROUGH_MINIMUM ? &(cJSON){0} : vote.spread, kind, out);
+    }
+    vote_free(&vote);
+    free(sets);
 }
 
 static const cJSON *counts_of(const struct draft_node *node, bool by_board)
@@ -157,43 +157,47 @@ static const cJSON *counts_of(const struct draft_node *node, bool by_board)
 
 static void write_firmware(const char *board, struct node_kind kind, struct buffer *out)
 {
-    cJSON *spread = cJSON_CreateObject();
+    cJSON **sets = allocate(kind.count, sizeof(cJSON *));
     bool is_whole = false;
     for (size_t i = 0; i < kind.count; i++) {
-        const cJSON *versions = cJSON_GetObjectItemCaseSensitive(kind.nodes[i]->firmware, board);
-        add_to_spread(spread, versions);
-        is_whole |= versions && !cJSON_GetObjectItemCaseSensitive(kind.nodes[i]->firmware_gaps, board);
+        sets[i] = cJSON_GetObjectItemCaseSensitive(kind.nodes[i]->firmware, board);
+        is_whole |= sets[i] && !cJSON_GetObjectItemCaseSensitive(kind.nodes[i]->firmware_gaps, board);
     }
-    json_sort(spread, compare_members);
     if (is_whole) {
+        struct vote vote = vote_hold(kind, sets, PIN_RISING);
         buffer_add(out, ", expect: {firmware_version: ");
-        write_choice(spread, true, false, out);
+        write_choice(vote.allowed, true, false, out);
         buffer_add(out, "}");
+        vote_free(&vote);
     }
-    cJSON_Delete(spread);
+    free(sets);
 }
 
 static void write_nic_rule(const char *key, bool by_board, struct node_kind kind, struct buffer *out)
 {
-    cJSON *spread = cJSON_CreateObject();
+    cJSON **sets = allocate(kind.count, sizeof(cJSON *));
     for (size_t i = 0; i < kind.count; i++) {
         const cJSON *counts = counts_of(kind.nodes[i], by_board);
+        sets[i] = cJSON_CreateObject();
         if (counts)
             draft_count(
-                spread,
+                sets[i],
                 text_from_unsigned(json_count(cJSON_GetObjectItemCaseSensitive(counts, key), "")).text);
     }
-    json_sort(spread, compare_members);
+    struct vote vote = vote_hold(kind, sets, PIN_NUMBER);
     buffer_add(out, INDENT "  - {count: ");
-    write_range(spread, out);
+    write_choice(vote.allowed, false, false, out);
     buffer_add(out, by_board ? ", where: {board_id: " : ", where: {ports.state: active, ports.rate_mbps: ");
     write_value(key, by_board, out);
     buffer_add(out, "}");
     if (by_board)
         write_firmware(key, kind, out);
     buffer_add(out, "}");
-    end_line(spread, kind, out);
-    cJSON_Delete(spread);
+    end_line(vote.spread, kind, out);
+    vote_free(&vote);
+    for (size_t i = 0; i < kind.count; i++)
+        cJSON_Delete(sets[i]);
+    free(sets);
 }
 
 static void write_nics(struct node_kind kind, struct buffer *out)
@@ -217,7 +221,7 @@ void draft_write_rules(struct node_kind kind, struct buffer *out)
     const char *heading = NULL;
     for (size_t i = 0; i < PIN_COUNT; i++) {
         struct buffer line = {0};
-        write_pin(i, kind, &line);
+        (pins[i].form == PIN_ITEMS ? write_items : write_pin)(i, kind, &line);
         heading = pins[i].heading ? pins[i].heading : heading;
         if (line.length && heading)
             buffer_format(out, INDENT "# %s\n", heading);

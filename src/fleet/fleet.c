@@ -67,7 +67,7 @@ static void take_document(cJSON *document, struct stamp stamp, void *context)
             fleet->has_label[i] = true;
     if (!servers_is_newest(&fleet->servers, document, stamp))
         return;
-    policy_apply(fleet->policy, document);
+    policy_judge_again(fleet->policy, document);
     struct fleet_node *node = fleet_node_make(fleet, document, stamp);
     bool is_newest;
     struct server *server = servers_hold(&fleet->servers, document, stamp, &is_newest);
@@ -114,6 +114,26 @@ static enum truth pick(const struct fleet_questions *questions, struct fleet_nod
     return has_gpu < node->is_picked ? has_gpu : node->is_picked;
 }
 
+/* A typo in a match leaves its nodes to the other profiles. */
+static cJSON *list_unused_profiles(const struct fleet *fleet)
+{
+    const struct baseline *baseline = fleet->policy->baseline;
+    cJSON *names = cJSON_CreateArray();
+    if (!baseline || !fleet->servers.count)
+        return names;
+    bool *is_used = allocate(baseline->count, sizeof *is_used);
+    for (size_t i = 0; i < fleet->servers.count; i++) {
+        const struct fleet_node *node = fleet->servers.items[i]->data;
+        for (size_t j = 0; j < node->profile_count; j++)
+            is_used[node->profiles[j]] = true;
+    }
+    for (size_t i = 0; i < baseline->count; i++)
+        if (!is_used[i])
+            json_append(names, json_string(baseline->profiles[i].name));
+    free(is_used);
+    return names;
+}
+
 void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
 {
     bool is_raw = questions_are_raw(fleet->questions) ||
@@ -127,6 +147,7 @@ void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
                take_document, fleet);
     servers_settle(&fleet->servers, keep_newer);
     count_under_twins(fleet);
+    fleet->unused_profiles = list_unused_profiles(fleet);
     fleet->doubtful = cJSON_CreateArray();
     struct server **servers = fleet->servers.items;
     fleet->nodes = allocate(fleet->servers.count, sizeof(struct fleet_node *));
@@ -153,5 +174,6 @@ void fleet_free(struct fleet *fleet)
     free(fleet->has_label);
     free(fleet->nodes);
     cJSON_Delete(fleet->doubtful);
+    cJSON_Delete(fleet->unused_profiles);
     tdestroy(fleet->texts, free);
 }

@@ -1,4 +1,5 @@
-/* Many nodes at once: the newest document of each, reduced to the facts that the report needs.
+/* Many nodes at once: the newest document of each, judged by today's checks and reduced to the facts that the
+ * report needs.
  *
  * Start with FLEET_EMPTY and the settings, call fleet_read, and then read the nodes. Every
  * string that is const is the fleet's one copy of that text, so equal texts have equal pointers. NULL
@@ -50,7 +51,7 @@ struct fleet_gpu {
     struct spooled row;
     bool is_ready;
     bool counts;    /* as document_counts_gpu has it */
-    bool fails;     /* a finding of its own does */
+    bool is_unfit;  /* a finding about it or the whole node keeps the node from passing */
     bool is_picked; /* by --where */
     bool is_found;  /* by the search, or there is none */
 };
@@ -76,8 +77,7 @@ struct fleet_node {
     const char *file;
     time_t collected;
     bool complete;
-    bool passes;
-    bool fails_as_a_whole; /* by a finding that is about no one GPU */
+    enum verdict verdict;
     bool has_pci_list;
     bool shares_id;        /* with another server */
     enum truth is_picked;  /* by the conditions of --where on the node */
@@ -94,6 +94,8 @@ struct fleet_node {
     const char *facts[NODE_FACT_COUNT];
     struct trouble *troubles;
     size_t trouble_count;
+    size_t *profiles; /* the indexes of those that fit it, in the fleet's baseline */
+    size_t profile_count;
     /* As JSON, and only where the fleet keeps details: */
     const char *labels;
     const char *findings;
@@ -120,7 +122,8 @@ struct fleet {
     struct spool spool;
     struct fleet_node **nodes; /* those that are picked, by id */
     size_t node_count;
-    cJSON *doubtful; /* the ids of nodes that are not picked only because a value could not be read */
+    cJSON *doubtful;        /* the ids of nodes that are not picked only because a value could not be read */
+    cJSON *unused_profiles; /* the names of the baseline's profiles that fit no node, picked or not */
     _Atomic size_t document_count;
     struct names labels;     /* that the questions ask about */
     _Atomic bool *has_label; /* for each, whether any document has it */

@@ -2,6 +2,8 @@
 #include "fleet/hindsight.h"
 
 #include "base/text.h"
+#include "checks/baseline/baseline.h"
+#include "checks/checks.h"
 #include "diff/diff.h"
 #include "diff/keys.h"
 #include "document/document.h"
@@ -60,8 +62,8 @@ static cJSON *ids_of(const cJSON *change)
     return json_get(change, json_get(change, CHANGE(nic_ids)) ? CHANGE(nic_ids) : CHANGE(gpu_ids));
 }
 
-/* States and findings are what a node without sight still shows, so the diffs in between have told them all.
- */
+/* A node without sight still shows its states, and hold_faults keeps its findings, so the diffs in between
+ * have told them all. */
 static bool may_be_hidden(const cJSON *change)
 {
     const char *kind = json_text(change, CHANGE(kind));
@@ -132,6 +134,49 @@ static void add_hidden_changes(const struct hindsight *hindsight, const struct v
     cJSON_Delete(diff);
 }
 
+/* Whether two findings have the same value, or one of them has none. */
+static bool overlap(const char *a, const char *b)
+{
+    return !a || !b || text_equal(a, b);
+}
+
+static bool has_finding(const cJSON *document, const cJSON *wanted)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (text_equal(json_text(finding, FINDING(code)), json_text(wanted, FINDING(code))) &&
+            !text_compare(finding_subject(finding), finding_subject(wanted)) &&
+            !text_compare(json_text(finding, FINDING(path)), json_text(wanted, FINDING(path))))
+            return true;
+    return false;
+}
+
+static bool hides(const cJSON *finding, const cJSON *fault)
+{
+    return finding_verdict(finding) == VERDICT_UNVERIFIED &&
+           finding_is_of_baseline(finding) == finding_is_of_baseline(fault) &&
+           overlap(finding_subject(finding), finding_subject(fault)) &&
+           overlap(json_text(finding, FINDING(path)), json_text(fault, FINDING(path)));
+}
+
+/* A fault stands until a document could have shown it and does not. Today's checks say what the document
+ * could not show, since an older gpuinv did not record that. */
+static void hold_faults(const cJSON *previous, cJSON *document)
+{
+    if (document_verdict(previous) != VERDICT_FAIL)
+        return;
+    cJSON *todays = checks_run(document);
+    const cJSON *fault;
+    cJSON_ArrayForEach (fault, json_get(previous, DOCUMENT(findings))) {
+        const cJSON *doubt = finding_fails(fault) ? todays->child : NULL;
+        while (doubt && !hides(doubt, fault))
+            doubt = doubt->next;
+        if (doubt && !has_finding(document, fault))
+            json_append(json_get(document, DOCUMENT(findings)), json_copy(fault));
+    }
+    cJSON_Delete(todays);
+}
+
 static void drop_vantage(struct hindsight *hindsight)
 {
     struct vantage *last = &hindsight->vantages[--hindsight->vantage_count];
@@ -152,6 +197,7 @@ cJSON *hindsight_advance(struct hindsight *hindsight, cJSON *document)
     document = hindsight->previous;
     if (!previous)
         return NULL;
+    hold_faults(previous, document);
     cJSON *diff = diff_make(previous, document);
     cJSON *changes = json_get(diff, DIFF(changes));
     size_t earlier = hindsight->vantage_count;

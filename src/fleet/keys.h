@@ -16,7 +16,8 @@ struct report_keys {
     struct report_summary_keys summary;
     struct report_versions_keys versions;
     char models, outliers, splits, findings, stale, clock_ahead, incomplete, unknown_gpus, id_conflicts;
-    char duplicate_uuids, baseline, failing, groups, missing_nodes, unexpected_nodes, bad_files, matches;
+    char duplicate_uuids, baseline, unused_profiles, failing, unverified_nodes, groups;
+    char missing_nodes, unexpected_nodes, bad_files, matches;
 };
 
 /* Of an entry in any of its lists. */

@@ -187,11 +187,10 @@ static void take_finding(struct fleet *fleet, struct fleet_node *node, const cJS
     trouble->actual = keep_value(fleet, finding, FINDING(actual));
 }
 
-static void mark_failure(struct fleet_node *node, const char *gpu_id)
+static void mark_unfit(struct fleet_node *node, const char *gpu_id)
 {
-    node->fails_as_a_whole |= !gpu_id;
     for (size_t i = 0; i < node->gpu_count; i++)
-        node->gpus[i].fails |= text_equal(node->gpus[i].facts[FACT_ID], gpu_id);
+        node->gpus[i].is_unfit |= !gpu_id || text_equal(node->gpus[i].facts[FACT_ID], gpu_id);
 }
 
 static void take_troubles(struct fleet *fleet, struct fleet_node *node, const cJSON *document)
@@ -199,8 +198,8 @@ static void take_troubles(struct fleet *fleet, struct fleet_node *node, const cJ
     const cJSON *item;
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings))) {
         take_finding(fleet, node, item);
-        if (finding_fails(item))
-            mark_failure(node, json_text(item, FINDING(gpu_id)));
+        if (finding_verdict(item) != VERDICT_PASS)
+            mark_unfit(node, json_text(item, FINDING(gpu_id)));
     }
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(sources))) {
         const char *status = json_text(item, SOURCE(status));
@@ -209,8 +208,16 @@ static void take_troubles(struct fleet *fleet, struct fleet_node *node, const cJ
     }
 }
 
+static bool has_rule(const struct baseline *baseline, const struct fleet_node *node, const char *path)
+{
+    for (size_t i = 0; i < node->profile_count; i++)
+        if (profile_covers(&baseline->profiles[node->profiles[i]], path))
+            return true;
+    return false;
+}
+
 /* A value that a rule covers has no vote. */
-static void give_way_to_rules(const struct baseline *baseline, struct fleet_node *node, const cJSON *document)
+static void give_way_to_rules(const struct baseline *baseline, struct fleet_node *node)
 {
     static const char *const node_paths[NODE_FACT_COUNT][3] = {
         [NODE_NIC_COUNT] = {DOCUMENT(summary.nic_count), DOCUMENT(nics)},
@@ -220,17 +227,17 @@ static void give_way_to_rules(const struct baseline *baseline, struct fleet_node
     };
     for (enum node_fact fact = 0; fact < NODE_FACT_COUNT; fact++)
         for (const char *const *path = node_paths[fact]; *path; path++)
-            node->facts[fact] = baseline_covers(baseline, document, *path) ? NULL : node->facts[fact];
+            node->facts[fact] = has_rule(baseline, node, *path) ? NULL : node->facts[fact];
     const struct key_path *compared = keys_for(USE_PEERS);
     for (size_t i = 0; compared[i].path; i++) {
         char *path = format_text("%s.%s", DOCUMENT(gpus), compared[i].path);
-        for (size_t gpu = 0; gpu < node->gpu_count && baseline_covers(baseline, document, path); gpu++)
+        for (size_t gpu = 0; gpu < node->gpu_count && has_rule(baseline, node, path); gpu++)
             node->gpus[gpu].compared[i] = NULL;
         free(path);
     }
-    node->has_rule_for_count = baseline_covers(baseline, document, DOCUMENT(summary.gpu_count)) ||
-                               baseline_covers(baseline, document, DOCUMENT(gpus));
-    node->has_rule_for_nic_firmware = baseline_covers(baseline, document, "nics.firmware_version");
+    node->has_rule_for_count =
+        has_rule(baseline, node, DOCUMENT(summary.gpu_count)) || has_rule(baseline, node, DOCUMENT(gpus));
+    node->has_rule_for_nic_firmware = has_rule(baseline, node, "nics.firmware_version");
 }
 
 /* Takes the value. */
@@ -253,15 +260,17 @@ struct fleet_node *fleet_node_make(struct fleet *fleet, const cJSON *document, s
         .file = fleet->shelf.files.items[stamp.file].path,
         .collected = stamp.collected,
         .complete = json_is_true(document, DOCUMENT(complete)),
-        .passes = document_verdict(document) != VERDICT_FAIL,
+        .verdict = document_verdict(document),
         .has_pci_list = document_has_pci_list(document),
         .is_picked = questions_accept(fleet->questions, document, NULL),
     };
     take_gpus(fleet, node, document);
     take_surroundings(fleet, node, document);
     take_troubles(fleet, node, document);
-    if (fleet->policy->baseline)
-        give_way_to_rules(fleet->policy->baseline, node, document);
+    if (fleet->policy->baseline) {
+        node->profiles = baseline_list_fitting(fleet->policy->baseline, document, &node->profile_count);
+        give_way_to_rules(fleet->policy->baseline, node);
+    }
     if (fleet->keeps_details || fleet->search)
         node->labels = keep_json(fleet, json_copy(json_get(document, DOCUMENT(labels))));
     if (fleet->keeps_details) {
@@ -285,6 +294,7 @@ void fleet_node_free(void *item)
     free(node->nics);
     free(node->compared);
     free(node->troubles);
+    free(node->profiles);
     free(node->hostname);
     free(node);
 }

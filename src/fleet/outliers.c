@@ -8,9 +8,6 @@
 
 #include <stdlib.h>
 
-/* A value is odd when another is on this many times as many nodes. Halfway through a rollout, none is. */
-#define ODDS 2
-
 /* A GPU of the model that most of its GPUs have. Ready ones decide, since the others go by another name. */
 static const struct fleet_gpu *main_gpu(const struct fleet_node *node)
 {

@@ -136,10 +136,12 @@ static bool has_heeded_finding(const struct fleet_node *node)
 
 static const char *verdict_of(const struct page *page, const struct fleet_node *node)
 {
-    if (!node->passes)
+    if (node->verdict == VERDICT_FAIL)
         return "failing";
     if (report_is_stale(page->settings, node))
         return "stale";
+    if (node->verdict == VERDICT_UNVERIFIED)
+        return "unverified";
     bool is_in_doubt = !node->complete || has_heeded_finding(node);
     for (size_t i = 0; i < node->gpu_count; i++)
         is_in_doubt |=
@@ -202,11 +204,12 @@ static cJSON *trim_report(const cJSON *report)
 {
     static const char *const unused[] = {ENTRY(collected_at), ENTRY(gpu_id), ENTRY(gpu_ids), ENTRY(nic_ids),
                                          ENTRY(file)};
-    cJSON *trimmed = pick(
-        report, (const char *const[]){REPORT(summary), REPORT(models), REPORT(versions), REPORT(outliers),
-                                      REPORT(splits), REPORT(stale), REPORT(clock_ahead), REPORT(incomplete),
-                                      REPORT(unknown_gpus), REPORT(id_conflicts), REPORT(duplicate_uuids),
-                                      REPORT(missing_nodes), REPORT(unexpected_nodes), NULL});
+    cJSON *trimmed =
+        pick(report, (const char *const[]){
+                         REPORT(summary), REPORT(models), REPORT(versions), REPORT(outliers), REPORT(splits),
+                         REPORT(stale), REPORT(clock_ahead), REPORT(incomplete), REPORT(unknown_gpus),
+                         REPORT(id_conflicts), REPORT(duplicate_uuids), REPORT(missing_nodes),
+                         REPORT(unexpected_nodes), REPORT(unverified_nodes), REPORT(unused_profiles), NULL});
     remove_keys(trimmed, unused, COUNT(unused));
     json_set(trimmed, REPORT(bad_files), json_copy(json_get(report, REPORT(bad_files))));
     return trimmed;

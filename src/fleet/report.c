@@ -82,8 +82,7 @@ bool report_is_stale(const struct report_settings *settings, const struct fleet_
 bool report_is_usable(const struct report_settings *settings, const struct fleet_node *node,
                       const struct fleet_gpu *gpu)
 {
-    return gpu->is_ready && gpu->counts && !gpu->fails && !node->fails_as_a_whole &&
-           !report_is_stale(settings, node);
+    return gpu->is_ready && gpu->counts && !gpu->is_unfit && !report_is_stale(settings, node);
 }
 
 static cJSON *count_usable(const struct report_settings *settings, struct group group)
@@ -256,7 +255,6 @@ static cJSON *list_unsound_sources(const struct fleet_node *node)
     return list;
 }
 
-/* No finding tells of these. */
 static bool has_unknown_gpu(const struct fleet_node *node)
 {
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
@@ -285,6 +283,19 @@ static void add_doubtful_nodes(const struct fleet *fleet, const struct report_se
             add_node(unknown, node);
         if (node->shares_id)
             json_set(add_node(conflicts, node), ENTRY(host_serial), json_string(node->serial));
+    }
+}
+
+static void add_verdicts(const struct fleet *fleet, cJSON *report)
+{
+    cJSON *failing = cJSON_AddArrayToObject(report, REPORT(failing));
+    cJSON *unverified = cJSON_AddArrayToObject(report, REPORT(unverified_nodes));
+    for (size_t i = 0; i < fleet->node_count; i++) {
+        const struct fleet_node *node = fleet->nodes[i];
+        if (node->verdict == VERDICT_FAIL)
+            add_node(failing, node);
+        else if (node->verdict == VERDICT_UNVERIFIED)
+            json_append(unverified, json_string(node->id));
     }
 }
 
@@ -375,10 +386,8 @@ cJSON *report_fleet(struct fleet *fleet, const struct report_settings *settings)
     add_doubtful_nodes(fleet, settings, report);
     json_set(report, REPORT(duplicate_uuids), list_duplicates(fleet));
     json_set(report, REPORT(baseline), list_baseline_findings(fleet));
-    cJSON *failing = cJSON_AddArrayToObject(report, REPORT(failing));
-    for (size_t i = 0; i < fleet->node_count; i++)
-        if (!fleet->nodes[i]->passes)
-            add_node(failing, fleet->nodes[i]);
+    cJSON_AddItemReferenceToObject(report, REPORT(unused_profiles), fleet->unused_profiles);
+    add_verdicts(fleet, report);
     if (fleet->questions->groups.count)
         json_set(report, REPORT(groups), list_groups(fleet, settings));
     if (settings->expected->count)

@@ -134,6 +134,10 @@ static void print_baseline(const cJSON *report, struct buffer *out)
         add_nodes(&columns, json_get(entry, ENTRY(node_ids)), "");
     }
     print_table(&columns, "Baseline", out);
+    columns = start_table("PROFILE");
+    cJSON_ArrayForEach (entry, json_get(report, REPORT(unused_profiles)))
+        columns_add(&columns, entry->valuestring);
+    print_table(&columns, "Profiles that fit no node", out);
 }
 
 static void print_node_lists(const cJSON *report, struct buffer *out)
@@ -142,6 +146,7 @@ static void print_node_lists(const cJSON *report, struct buffer *out)
         const char *key;
         const char *title;
     } lists[] = {{REPORT(failing), "Failing"},
+                 {REPORT(unverified_nodes), "Unverified"},
                  {REPORT(missing_nodes), "Never reported"},
                  {REPORT(unexpected_nodes), "Not expected"},
                  {REPORT(stale), "Stale"},

@@ -90,9 +90,10 @@ void details_print_findings(const cJSON *findings, struct buffer *out)
             continue;
         buffer_add(out, "\n");
         print_line(out, "%s%s: %s%s", json_text(finding, FINDING(severity)),
-                   is_ignored                                  ? " (ignored)"
-                   : json_is_true(finding, FINDING(escalated)) ? " (fails the node)"
-                                                               : "",
+                   is_ignored                                       ? " (ignored)"
+                   : json_is_true(finding, FINDING(escalated))      ? " (fails the node)"
+                   : finding_verdict(finding) == VERDICT_UNVERIFIED ? " (leaves the node unverified)"
+                                                                    : "",
                    json_text(finding, FINDING(code)), buffer_text(&ids));
         print_line(out, "  %s", json_text(finding, FINDING(message)));
         buffer_free(&ids);

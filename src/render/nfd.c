@@ -60,7 +60,10 @@ static void render_nfd(const cJSON *document, enum json_layout layout, struct bu
         errors += text_equal(json_text(item, FINDING(severity)), SEVERITY_ERROR);
     add_label(out, "complete", show_value(json_get(document, DOCUMENT(complete))));
     add_label(out, "error-findings", format_text("%zu", errors));
-    add_label(out, "passed", copy_text(document_verdict(document) != VERDICT_FAIL ? "true" : "false"));
+    enum verdict verdict = document_verdict(document);
+    add_label(out, "verdict", copy_text(verdict_name(verdict)));
+    if (verdict != VERDICT_UNVERIFIED)
+        add_label(out, "passed", copy_text(verdict == VERDICT_PASS ? "true" : "false"));
     /* "Could not look" is not "no GPUs". */
     if (!count && !json_is_true(document, DOCUMENT(complete)))
         return;

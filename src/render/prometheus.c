@@ -146,9 +146,18 @@ static void sample_time(struct samples *samples)
         add_sample(samples, NULL, NULL, json_signed(moment));
 }
 
+static void sample_verdict(struct samples *samples)
+{
+    enum verdict own = document_verdict(samples->document);
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        add_sample(samples, "verdict", verdict_name(verdict), json_unsigned(verdict == own));
+}
+
 static void sample_passed(struct samples *samples)
 {
-    add_sample(samples, NULL, NULL, json_unsigned(document_verdict(samples->document) != VERDICT_FAIL));
+    enum verdict verdict = document_verdict(samples->document);
+    if (verdict != VERDICT_UNVERIFIED)
+        add_sample(samples, NULL, NULL, json_unsigned(verdict == VERDICT_PASS));
 }
 
 static cJSON *count_matches(const cJSON *list, const char *key, const char *wanted)
@@ -229,7 +238,8 @@ static const struct metric metrics[] = {
     {"node_info", NULL, NULL, sample_info, NULL, "The node."},
     {"label_info", DOCUMENT(labels), site_labels, sample_one, NULL, "A site label."},
     {"source_status", DOCUMENT(sources), source_labels, sample_status, NULL, "1 for the status that a source has."},
-    {"passed", NULL, NULL, sample_passed, NULL, "1 when no finding fails the node."},
+    {"verdict", NULL, NULL, sample_verdict, NULL, "1 for the verdict that the node has."},
+    {"passed", NULL, NULL, sample_passed, NULL, "1 when the node passes and 0 when it fails; absent when it is unverified."},
     {"findings", NULL, NULL, sample_severity_counts, NULL, "Findings of each severity."},
     {"finding_info", DOCUMENT(findings), finding_labels, sample_one, NULL, "A finding."},
     {"gpus", NULL, NULL, sample_state_counts, NULL, "GPUs in each state."},

@@ -35,6 +35,20 @@ static void print_heading(const cJSON *document, struct buffer *out)
     buffer_free(&heading);
 }
 
+/* A finding about the whole node shows in no row, and the list of findings comes last. */
+static void print_verdict(const cJSON *document, struct buffer *out)
+{
+    enum verdict verdict = document_verdict(document);
+    if (verdict == VERDICT_PASS)
+        return;
+    const cJSON *first = json_get(document, DOCUMENT(findings))->child;
+    while (finding_verdict(first) != verdict)
+        first = first->next;
+    print_line(out, "%s (%s); see the findings below.",
+               verdict == VERDICT_FAIL ? "This node FAILS" : "This node is UNVERIFIED",
+               json_text(first, FINDING(code)));
+}
+
 static char *show_model(const cJSON *gpu)
 {
     const char *model = json_text(gpu, GPU(model));
@@ -53,7 +67,7 @@ static char *show_state(const char *state, const cJSON *device, const cJSON *fin
     for (const cJSON *finding = findings->child; finding; finding = finding->next) {
         if (!text_equal(finding_subject(finding), json_text(device, GPU(id))))
             continue;
-        worst = !worst || (finding_fails(finding) && !finding_fails(worst)) ? finding : worst;
+        worst = !worst || finding_verdict(finding) > finding_verdict(worst) ? finding : worst;
         count++;
     }
     if (json_get(device, GPU(state_reason)) || text_equal(state, state_name(STATE_NO_DRIVER)))
@@ -172,6 +186,7 @@ static void render_table(const cJSON *document, enum json_layout layout, struct 
 {
     (void)layout;
     print_heading(document, out);
+    print_verdict(document, out);
     print_gpus(json_get(document, DOCUMENT(gpus)), json_get(document, DOCUMENT(findings)), out);
     print_nics(json_get(document, DOCUMENT(nics)), json_get(document, DOCUMENT(findings)), out);
     for (const struct job *job = sources_list_walkers(); job->walker; job++)

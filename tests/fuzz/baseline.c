@@ -56,7 +56,11 @@ static void check(const struct baseline *baseline)
     baseline_check(baseline, document);
     /* The second time, there are findings to replace. */
     baseline_check(baseline, document);
-    baseline_covers(baseline, document, "gpus.settings.ecc");
+    size_t count;
+    size_t *fitting = baseline_list_fitting(baseline, document, &count);
+    while (count)
+        profile_covers(&baseline->profiles[fitting[--count]], "gpus.settings.ecc");
+    free(fitting);
     baseline_is_raw(baseline);
     json_print(document, JSON_COMPACT, &text);
     cJSON *again = json_parse(text.data, text.length, &error);

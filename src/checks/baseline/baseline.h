@@ -29,8 +29,10 @@ void baseline_free(struct baseline *baseline);
 bool baseline_is_raw(const struct baseline *baseline);
 /* Replaces the findings of any earlier baseline, and sets summary.baseline_profiles. */
 void baseline_check(const struct baseline *baseline, cJSON *document);
-/* Whether a profile that fits this checked document has a rule for the path. */
-bool baseline_covers(const struct baseline *baseline, const cJSON *document, const char *path);
+/* The indexes of the profiles that fit this checked document, which the caller frees. */
+size_t *baseline_list_fitting(const struct baseline *baseline, const cJSON *document, size_t *count);
+/* Whether it has a rule for the path. */
+bool profile_covers(const struct profile *profile, const char *path);
 bool finding_is_of_baseline(const cJSON *finding);
 
 /* The JSON Schema of the file, which the caller owns. */

@@ -185,10 +185,14 @@ static void try_profiles(const struct baseline *baseline, const cJSON *document,
 {
     const struct found root = {.document = document, .value = document};
     bool may_fit = false;
+    bool has_match = false;
+    bool may_match = false;
     for (const struct profile *profile = baseline->profiles;
          profile && profile < baseline->profiles + baseline->count; profile++) {
         enum truth fits = rules_hold_for_some(&profile->match, &root);
         may_fit |= fits != TRUTH_NO;
+        has_match |= profile->match.count > 0;
+        may_match |= profile->match.count > 0 && fits != TRUTH_NO;
         if (fits == TRUTH_YES) {
             json_append(fitting, json_string(profile->name));
             try_rules(profile, &profile->expect, &root, findings);
@@ -205,6 +209,12 @@ static void try_profiles(const struct baseline *baseline, const cJSON *document,
         json_set(
             add_finding(findings, UNMATCHED), FINDING(message),
             json_string("No profile of the baseline fits this node. Add one, or see why the node differs."));
+    /* Rules for every node must not hide a typo in the match that was meant for this one. */
+    else if (has_match && !may_match && json_get(document, DOCUMENT(gpus))->child)
+        json_set(
+            add_finding(findings, UNMATCHED), FINDING(message),
+            json_string("This node has GPUs, but fits only the profiles that have no match. Add one for its "
+                        "kind, or see why the node differs."));
 }
 
 bool finding_is_of_baseline(const cJSON *finding)
@@ -256,16 +266,23 @@ static bool rules_cover(const struct rules *rules, const char *path)
     return false;
 }
 
-bool baseline_covers(const struct baseline *baseline, const cJSON *document, const char *path)
+bool profile_covers(const struct profile *profile, const char *path)
+{
+    return rules_cover(&profile->expect, path);
+}
+
+size_t *baseline_list_fitting(const struct baseline *baseline, const cJSON *document, size_t *count)
 {
     /* The names are in the order of the profiles. */
-    const cJSON *name = cJSON_GetArrayItem(json_get(document, DOCUMENT(summary.baseline_profiles)), 0);
+    const cJSON *names = json_get(document, DOCUMENT(summary.baseline_profiles));
+    const cJSON *name = cJSON_GetArrayItem(names, 0);
+    size_t *indexes = allocate((size_t)cJSON_GetArraySize(names), sizeof *indexes);
+    *count = 0;
     for (size_t i = 0; i < baseline->count && name; i++) {
         if (!text_equal(baseline->profiles[i].name, name->valuestring))
             continue;
-        if (rules_cover(&baseline->profiles[i].expect, path))
-            return true;
+        indexes[(*count)++] = i;
         name = name->next;
     }
-    return false;
+    return indexes;
 }

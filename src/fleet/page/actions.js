@@ -84,7 +84,7 @@ function sumUp(fleet, concerns) {
   const worst = concerns[0]?.mark;
   if (!worst) return ["passing", total === 1 ? "The node passes" : `All ${showCount(total, "node")} pass`];
   const count = countServers(concerns.flatMap((concern) => concern.cases));
-  if (!count) return [worst, "Some files could not be read"];
+  if (!count) return [worst, fleet.report.bad_files.length ? "Some files could not be read" : "A profile fits no node"];
   const failing = sum(fleet.nodes, (node) => Number(node.verdict === "failing"));
   const lead = `${showNumber(count)} of ${showCount(total, "node")} ${count === 1 ? "needs" : "need"} action`;
   return [worst, failing ? `${lead}, ${showNumber(failing)} failing` : lead];

@@ -156,6 +156,13 @@ const CONCERNS = [
     find: ({ report, stale_seconds }) =>
       caseIfAny(`Older than ${showDuration(stale_seconds)}`, "Their GPUs do not count as usable.", idsOf(report.stale)),
   },
+  {
+    key: "unverified",
+    title: "Unverified",
+    mark: "unverified",
+    find: ({ report }) =>
+      caseIfAny("Neither passing nor failing", "gpuinv could not see enough to tell.", report.unverified_nodes),
+  },
   { key: "incomplete", title: "Incomplete", mark: "warning", find: incompleteCases },
   { key: "baseline", title: "Baseline", mark: "warning", find: baselineCases },
   {
@@ -172,6 +179,13 @@ const CONCERNS = [
     mark: "notice",
     find: ({ report }) =>
       caseIfAny("Not on the list", "--expect-nodes does not name them.", report.unexpected_nodes ?? []),
+  },
+  {
+    key: "unused",
+    title: "Unused profiles",
+    mark: "notice",
+    find: ({ report }) =>
+      report.unused_profiles.map((name) => ({ title: name, detail: ["Its match fits no node."], ids: [] })),
   },
   {
     key: "unread",

@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * @typedef {"failing" | "missing" | "stale" | "warning" | "passing"} Verdict
+ * @typedef {"failing" | "missing" | "stale" | "unverified" | "warning" | "passing"} Verdict
  *
  * @typedef {object} Finding
  * @property {string} code
@@ -69,6 +69,8 @@
  * @property {(Place & {sources: {source: string, status: string}[]})[]} incomplete
  * @property {(Place & {host_serial?: string})[]} id_conflicts
  * @property {{uuid: string, places: Place[]}[]} duplicate_uuids
+ * @property {string[]} unverified_nodes
+ * @property {string[]} unused_profiles
  * @property {string[]} [missing_nodes]
  * @property {string[]} [unexpected_nodes]
  * @property {{file: string, message: string}[]} bad_files
@@ -91,6 +93,7 @@ const VERDICT_NAMES = {
   failing: "Failing",
   missing: "Never reported",
   stale: "Stale",
+  unverified: "Unverified",
   warning: "Warning",
   passing: "Passing",
 };
