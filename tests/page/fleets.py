@@ -28,7 +28,7 @@ def finding(code, severity, message, gpu=None, **more):
 
 
 def ecc_error(gpu):
-    return finding("ecc_uncorrectable", "error", "Uncorrectable memory errors since boot. Reset the GPU.", gpu)
+    return {f"gpus.{gpu}.health": {"ecc_uncorrectable": 2}}
 
 
 def nics(firmware="28.39.1002"):
@@ -49,8 +49,8 @@ def save_all(folder, nodes):
         file.writelines(json.dumps(document) + "\n" for document in nodes)
 
 
-def with_baseline(folder):
-    (folder / ".baseline.yaml").write_text(BASELINE)
+def with_baseline(folder, more_profiles=""):
+    (folder / ".baseline.yaml").write_text(BASELINE + more_profiles)
     return ["--baseline", folder / ".baseline.yaml"]
 
 
@@ -61,8 +61,8 @@ def showcase_nodes(odd):
 
 
 SHOWCASE_FAULTS = {
-    21: {"findings": [ecc_error(3)]},
-    90: {"findings": [ecc_error(6)]},
+    21: ecc_error(3),
+    90: ecc_error(6),
     **{number: {"host.bios_version": "2.3.5"} for number in (40, 41, 42, 107)},
     **{number: OLD_DRIVER for number in range(97, 105)},
 }
@@ -76,22 +76,26 @@ def showcase(folder):
 
 def troubled(folder):
     """Something of every kind that needs action, and two findings that do not."""
-    heat = finding("thermal_slowdown", "warning", "The GPU is too hot.", 0)
+    heat = {"gpus.0.health": {"thermal_slowdown": True}}
     nodes = list(showcase_nodes({
         **SHOWCASE_FAULTS,
-        5: {"findings": [heat]},
-        6: {"findings": [{**ecc_error(1), "ignored": True}]},
-        7: {"findings": [{**heat, "ignored": True}]},
-        8: {"findings": [finding("xid_logged", "warning", "Xid 79 is in the log.", 2, escalated=True)]},
+        5: heat,
+        6: {**ecc_error(1), "findings": [finding("ecc_uncorrectable", "error", "", 1, ignored=True)]},
+        7: {**heat, "findings": [finding("thermal_slowdown", "warning", "", 0, ignored=True)]},
+        8: {"gpus.2.health": {"xids": [{"kind": "xid", "code": 48, "count": 1}]},
+            "findings": [finding("xid_logged", "warning", "", 2, escalated=True)]},
         9: INCOMPLETE,
         10: {"gpus.2.serial": "0000000000001", "gpus.2.uuid": "GPU-moved"},
         11: {"gpus.5.uuid": "GPU-moved"},
+        13: {"host.bios_version": None},
     }))
     nodes.append(node("twin", {"host.id": "gpu012", "host.serial": "TWIN", "labels": {"rack": "a01"}}))
     nodes.append(node("login1", {"gpus": [], "nics": [], "labels": {}, "host.product": "Simulated login node"}))
     save_all(folder, nodes)
     (folder / "cut.json").write_text('{"schema_version": ')
-    return [*with_baseline(folder), "--expect-nodes", "gpu[001-114]"]
+    unused = "- {name: typo, match: {labels.pool: trian}, expect: {}}\n"
+    matching = "- {name: simulated, match: {host.product: Simulated*}, expect: {}}\n"
+    return [*with_baseline(folder, matching + unused), "--expect-nodes", "gpu[001-114]"]
 
 
 def spoil(value, text, kept):
@@ -107,8 +111,9 @@ def hostile(folder):
     nodes = []
     for index, text in enumerate([MARKUP, INVISIBLE, "W" * 5000, " $(reboot)"]):
         broken = finding("baseline_drift", "warning", "m", profile="p", path="p", expected="e", actual="a")
+        findings = [finding("ecc_uncorrectable", "error", "m", 0), broken]
         for name, changes in [("a", {}), ("b", {}), ("c", OLD_DRIVER), ("c", {"host.serial": "TWIN"})]:
-            document = node(f"{name}{index}", {**INCOMPLETE, "findings": [ecc_error(0), broken], **changes}, 100)
+            document = node(f"{name}{index}", {**INCOMPLETE, "findings": findings, **changes}, 100)
             document = spoil(document, text, {"schema_version", "generator", "collected_at", "sources", "severity"})
             document["labels"] = {text: text, "__proto__": text, "constructor": "__proto__"}
             document["sources"][text] = {"status": "failed"}
@@ -146,7 +151,7 @@ def large(folder):
     def nodes():
         for number in range(10000):
             changes = {"labels": {"rack": f"r{number // 16:03}", "asset": str(uuid.UUID(int=number))[-12:]},
-                       "findings": [ecc_error(number % 8)] if number % 50 == 7 else [],
+                       "gpus.*.settings.nvlink_disabled": True, **(ecc_error(number % 8) if number % 50 == 7 else {}),
                        **(behind if number % 4 == 1 else {})}
             document = node(f"gpu{number:05}", changes, 100 if number % 10 == 3 else 1)
             for slot, gpu in enumerate(document["gpus"]):

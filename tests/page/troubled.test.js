@@ -9,7 +9,7 @@ const isOpen = (page) => page.locator("#details").isVisible();
 
 test("what needs action comes first, worst first, with host lists", async (page) => {
   assert.deepEqual(await texts(page, "main h2"), ["Needs action", "Totals", "Map", "Versions", "GPUs"]);
-  assert.equal(await page.textContent("#headline"), "26 of 116 nodes need action, 3 failing");
+  assert.equal(await page.textContent("#headline"), "27 of 116 nodes need action, 3 failing");
   assert.equal(await page.textContent("#concern-conflicts .concern-count"), "4 nodes");
   const concerns = await page.$$eval(".concern", (all) =>
     all.map((each) => [...each.querySelectorAll("h3, .case .hosts")].map((found) => found.textContent).join(" ")),
@@ -18,12 +18,14 @@ test("what needs action comes first, worst first, with host lists", async (page)
     "Failing gpu[021,090] gpu008",
     "Never reported gpu[113-114]",
     "Stale gpu[077-078]",
+    "Unverified gpu013",
     "Incomplete gpu009",
-    "Baseline gpu[040-042,107]",
+    "Baseline gpu[040-042,107] gpu013",
     "Warnings gpu005",
     "Outliers gpu[097-104]",
     "Conflicts gpu012 gpu[010-011]",
     "Not expected login1",
+    "Unused profiles",
     "Unread files",
   ]);
 });
@@ -33,6 +35,11 @@ test("an ignored finding needs no action, and shows in the details", async (page
   assert.equal(await page.getByLabel(/^gpu00[67]: Passing$/).count(), 2);
   await page.getByLabel("gpu006: Passing").click();
   assert.match(await page.textContent(".remark"), /ecc_uncorrectable error, ignored/);
+});
+
+test("an unverified node shows as such", async (page) => {
+  await page.getByLabel(/^gpu013: Unverified/).click();
+  assert.equal(await page.textContent("#details-verdict"), "Unverified");
 });
 
 test(
@@ -52,9 +59,9 @@ test("without the clipboard, the host list is selected", async (page) => {
 });
 
 test("the totals and the racks agree on what is usable", async (page) => {
-  assert.deepEqual(await texts(page, ".figure"), ["114", "103", "904", "885"]);
+  assert.deepEqual(await texts(page, ".figure"), ["114", "102", "904", "877"]);
   const usable = (await texts(page, ".rack-head span")).map((text) => Number(/^(\d+) of/.exec(text)?.[1] ?? 0));
-  assert.equal(usable.reduce((a, b) => a + b), 885);
+  assert.equal(usable.reduce((a, b) => a + b), 877);
 });
 
 test("the map goes by rack, by any other label, and worst first", async (page) => {
@@ -68,7 +75,7 @@ test("the map goes by rack, by any other label, and worst first", async (page) =
 
 test("each verdict has a sign of its own", async (page) => {
   const signs = await page.$$eval("#legend .mark", (all) => all.map((m) => getComputedStyle(m, "::before").clipPath));
-  assert.equal(new Set(signs).size, 5);
+  assert.equal(new Set(signs).size, 6);
 });
 
 test("a version's bar shows its share, and lists its nodes", async (page) => {

@@ -7,6 +7,7 @@ from documents import put
 from machine import Machine, cases
 
 MISMATCH, DRIFT, UNVERIFIED, UNMATCHED = (f"baseline_{end}" for end in ("mismatch", "drift", "unverified", "unmatched"))
+STATUSES = {"pass": 0, "fail": 1, "unverified": 4}
 GPU_IDS = [f"0000:{bus}:00.0" for bus in "18 2a 3a 5d 9a ab ba cb".split()]
 
 
@@ -60,9 +61,9 @@ def judge(gpuinv, written):
     def run(document, text, *flags):
         result = gpuinv("check", "--from", "-", "--json", "--baseline", written(text), *flags,
                         input=json.dumps(document))
-        assert result.returncode in (0, 1), result.stderr
+        assert result.returncode in STATUSES.values(), result.stderr
         verdict = json.loads(result.stdout)
-        assert result.returncode == (not verdict["passed"])
+        assert result.returncode == STATUSES[verdict["verdict"]]
         assert not verdict["passed"] or all(each.get("ignored") for each in verdict["findings"]
                                             if each["code"] == MISMATCH)
         return of_baseline(verdict["findings"])

@@ -42,9 +42,10 @@ def test_a_fault_comes_before_the_rule_that_it_breaks(machine, written):
 
 @pytest.mark.parametrize("text, code", [
     (baseline(profile("gpus.firmware_version: 1")), UNVERIFIED), (baseline(profile("", "labels.a: b")), UNMATCHED)])
-def test_what_was_not_checked_is_told_and_can_fail_the_node(machine, written, text, code):
+def test_what_was_not_checked_is_unverified_and_can_fail_the_node(machine, written, text, code):
     node, given = machine("h100"), ["--baseline", written(text)]
-    assert "could not be checked in full" in complaint(node.run("check", *given), 0)
+    result = node.run("check", *given)
+    assert result.returncode == 4 and code in result.stdout
     assert silent(node.run("check", *given, "--ignore", code))
     result = node.run("check", *given, "--fail-on", code)
     assert result.returncode == 1 and result.stdout.startswith(code)
@@ -156,12 +157,13 @@ def test_redact_covers_what_a_rule_found_and_expected(machine, written):
     assert [value for value in private if value in text] == []
 
 
-@pytest.mark.parametrize("text, passed", [
-    (PASSING, True), (FAILING, False), (baseline(profile("gpus.settings.ecc: {not: true, severity: warning}")), True)])
-def test_the_label_and_the_metric_say_whether_it_passes(machine, written, text, passed):
+@pytest.mark.parametrize("text, verdict", [
+    (PASSING, "pass"), (FAILING, "fail"), (baseline(profile("gpus.firmware_version: 1")), "unverified"),
+    (baseline(profile("gpus.settings.ecc: {not: true, severity: warning}")), "pass")])
+def test_the_label_and_the_metric_have_its_verdict(machine, written, text, verdict):
     node, given = machine("h100"), ["--baseline", written(text)]
-    assert f"/passed={str(passed).lower()}\n" in node.run("--format", "nfd", *given).stdout
-    assert f"\ngpuinv_passed {int(passed)}\n" in node.run("--format", "prometheus", *given).stdout
+    assert f"/verdict={verdict}\n" in node.run("--format", "nfd", *given).stdout
+    assert f'\ngpuinv_verdict{{verdict="{verdict}"}} 1\n' in node.run("--format", "prometheus", *given).stdout
 
 
 def test_a_broken_baseline_in_the_config_stops_only_a_verdict(machine, written):

@@ -134,7 +134,7 @@ def fits_schema(text):
 
 
 def test_the_schema_accepts_what_gpuinv_writes_and_reads(collected, draft, gpuinv, written):
-    cases = ["hgx-h100-with-nics", "mi300x-in-full", "eight-gaudis", "cpu-only", "one-odd-vbios", "nvlinks-down"]
+    cases = ["hgx-h100-with-nics", "mi300x-in-full", "eight-gaudis", "cpu-only", "one-odd-vbios", "mig"]
     texts = [draft(collected(case)) for case in cases]
     texts.append(draft(*(collected(case, {"host.id": case, "host.product": "One"}) for case in cases)))
     texts += [path.read_text() for path in (TESTS / "fuzz/seeds/baseline").iterdir()]

@@ -119,12 +119,18 @@ def test_check_agrees_on_each_node(gpuinv, fleet, written, kind):
         assert (result.returncode, found) == (bool(found), {(MISMATCH, path) for path in fleet.planted(name)}), name
 
 
-def test_a_folder_gives_a_profile_for_each_kind_which_its_nodes_pass(gpuinv, fleet, report, written):
+def test_a_folder_gives_a_profile_for_each_kind_and_names_the_nodes_that_break_it(gpuinv, fleet, report, written):
     result = gpuinv("baseline", fleet.folder)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0
     names = {each["match"]["host.product"]: each["name"] for each in yaml.safe_load(result.stdout)["profiles"]}
     assert len(set(names.values())) == result.stdout.count("- name:") == len(KINDS)
-    assert report(result.stdout)["baseline"] == []
+    broken = report(result.stdout)["baseline"]
+    assert {entry["path"] for entry in broken} == {"gpus.driver.version"}
+    breaking = {name for entry in broken for name in entry["node_ids"]}
+    assert fleet.too_old <= breaking and not breaking & fleet.rolled_out
+    named = gpuinv("fleet", fleet.folder, "--baseline", written(result.stdout), "--where", "summary.verdict=fail",
+                   "--format", "hostlist").stdout
+    assert result.stderr.endswith(f"the draft does not allow that: {named}")
     for kind, (_, product, count) in KINDS.items():
         assert f"  # From {count} nodes.\n  - name: {names[product]}\n" in result.stdout
         marked = gpuinv("--json", "--from", fleet.path(fleet.names[kind][0]), "--baseline", written(result.stdout))
@@ -133,25 +139,10 @@ def test_a_folder_gives_a_profile_for_each_kind_which_its_nodes_pass(gpuinv, fle
     assert "gpus.settings.ecc: {one_of: [false, true]}  # nodes differ: false on 40, true on 20\n" in result.stdout
 
 
-@pytest.mark.parametrize("product", ["One product", None])
-def test_kinds_with_one_product_are_told_apart_by_their_gpus(gpuinv, collected, draft, written, product):
-    cases = ["cpu-only", "h100", "mi300x", "geforce-and-radeon", "hgx-h100"]
-    documents = [collected(case, {"host.id": case, "host.product": product}) for case in cases]
-    documents[-1]["host"]["product"] = "Another"
-    documents.append(collected("geforce-and-radeon", {"host.id": "half", "host.product": product, "gpus.0": None}))
-    path = written(draft(*documents))
-    marked = [json.loads(gpuinv("--json", "--from", "-", "--baseline", path, input=json.dumps(document)).stdout)
-              for document in documents]
-    fitting = [tuple(document["summary"]["baseline_profiles"]) for document in marked]
-    assert len(set(fitting)) == len(documents) and {len(names) for names in fitting} == {1}
-    assert [of_baseline(document["findings"]) for document in marked] == [[]] * len(documents)
-
-
-def test_only_the_newest_document_of_a_node_counts(collected, draft):
-    old = collected(changes={"collected_at": "2020-01-01T00:00:00Z", "gpus.*.vbios_version": "96.00.01.00.01"})
-    assert draft(old, collected()) == draft(collected(), old) == draft(collected())
-
-
-def test_a_draft_names_the_sick_nodes_that_it_allows(gpuinv, collected):
-    result = gpuinv("baseline", "-", input=json.dumps(collected("handle-lost")))
-    assert result.returncode == 0 and result.stderr.endswith("fail or are incomplete: gpu001\n")
+def test_a_profile_that_fits_no_node_is_named(gpuinv, fleet, report, written):
+    text = RULES + profile("summary.gpu_count: 4", "host.product: R670", "typo")
+    assert (report()["unused_profiles"], report(RULES)["unused_profiles"]) == ([], [])
+    assert report(text)["unused_profiles"] == ["typo"]
+    command = ["fleet", fleet.folder, "--baseline", written(text), "--where", "host.id=amd000"]
+    assert "\nProfiles that fit no node\nPROFILE\ntypo\n\n" in gpuinv(*command).stdout + "\n"
+    assert gpuinv(*command, "--format", "hostlist").stderr == "gpuinv: the baseline's profile 'typo' fits no node\n"

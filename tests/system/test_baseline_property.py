@@ -1,4 +1,4 @@
-"""A machine passes the baseline that is written from it, and one change to a pinned value fails just that rule."""
+"""A healthy machine passes the baseline that is written from it, and one change to a pinned value fails just that rule."""
 import copy
 import json
 import random
@@ -6,7 +6,7 @@ import random
 import pytest
 import yaml
 
-from baselines import DRIFT, MISMATCH
+from baselines import DRIFT, MISMATCH, STATUSES
 from machine import cases
 
 pytest_plugins = ["baselines"]
@@ -32,11 +32,11 @@ def counted_part(document):
 
 
 def bounds(count):
-    return (count["min"], count["max"]) if isinstance(count, dict) else (count, count)
+    return (min(count["one_of"]), max(count["one_of"])) if isinstance(count, dict) else (count, count)
 
 
 def other_value(value, test, chance):
-    if isinstance(test, dict) and "min" in test and "max" not in test:
+    if isinstance(test, dict) and "min" in test:
         least = test["min"]
         if isinstance(value, int):
             return (int(least.removesuffix(" GiB")) << 30) - chance.choice([1, 1 << 20])
@@ -44,7 +44,7 @@ def other_value(value, test, chance):
     if isinstance(value, bool):
         return not value
     if isinstance(value, int):
-        allowed = test.get("one_of", [test.get("max")]) if isinstance(test, dict) else [test]
+        allowed = test["one_of"] if isinstance(test, dict) else [test]
         return max(allowed) + chance.choice([1, 1000]) if max(allowed) < 1 << 63 else min(allowed) - 1
     return chance.choice([value + "0", "x" + value, "other"])
 
@@ -55,7 +55,8 @@ def break_value(document, path, test, chance):
 
 
 def break_links(document, test, chance):
-    gpu = chance.choice([gpu for gpu in counted_part(document)["gpus"] if gpu["links"]])
+    gpu = chance.choice([gpu for gpu in counted_part(document)["gpus"] if gpu["links"]
+                         and not gpu.get("settings", {}).get("mig")])
     least, most = bounds(test["count"])
     active = chance.choice([count for count in (least - 1, most + 1) if count >= 0])
     gpu["links"] = [{**gpu["links"][0], "index": index, "active": index < active} for index in range(most + 1)]
@@ -85,8 +86,9 @@ def changes(document, rules, chance):
             if path == "nics":
                 break_nic_count(changed, test, chance)
                 part = f" is {list(test['where'].values())[-1]}"
-            elif path == "gpus.links":
-                break_links(changed, test, chance)
+            elif path in ("gpus.links", "gpus"):
+                break_links(changed, words.pop("expect", {"links": test})["links"], chance)
+                path = "gpus.links"
             elif "where" in words:
                 changed["host"][path.removeprefix("host.")].remove(part := test["where"])
             elif words.get("one_of") == [False, True]:
@@ -102,9 +104,13 @@ def changes(document, rules, chance):
 
 
 @pytest.mark.parametrize("name", SPREAD + OTHERS)
-def test_a_machine_passes_its_baseline_and_each_change_fails_its_rule(name, collected, draft, judge):
+def test_a_machine_passes_its_baseline_and_each_change_fails_its_rule(name, gpuinv, collected, judge):
     document = collected(name, brief=False)
-    text = draft(document)
+    result = gpuinv("baseline", "-", input=json.dumps(document))
+    text, verdict = result.stdout, document["summary"]["verdict"]
+    assert (result.returncode, bool(text)) == (STATUSES[verdict], verdict == "pass")
+    if not text:
+        return
     assert judge(document, text) == []
     only, = yaml.safe_load(text)["profiles"]
     for changed, code, path, part in changes(document, only["expect"], random.Random(name)):
@@ -134,4 +140,4 @@ def test_live_saved_and_brief_give_one_baseline(machine, collected, draft, writt
     text = node.run("baseline").stdout
     assert text == draft(collected()) == draft(collected(brief=False))
     assert json.loads(node.run("check", "--json", "--baseline", written(text)).stdout) == {
-        "passed": True, "findings": []}
+        "verdict": "pass", "passed": True, "findings": []}

@@ -164,6 +164,14 @@ def test_every_profile_that_fits_applies(collected, judge):
     assert [each["profile"] for each in judge(collected(), text)] == ["all", "eight"]
 
 
+@pytest.mark.parametrize("case, match, wanted", [
+    ("hgx-h100", 'host.product: "*HXG*"', [UNMATCHED]), ("hgx-h100", 'host.product: "*HGX*"', []),
+    ("hgx-h100", None, []), ("hgx-h100", f"{CORES}: 1", [UNVERIFIED]), ("cpu-only", 'host.product: "*HXG*"', [])])
+def test_a_profile_for_every_node_does_not_hide_a_typo(collected, judge, case, match, wanted):
+    text = baseline(profile("host.cpu_count: {min: 1}", name="all"), profile("summary.gpu_count: 8", match))
+    assert codes(judge(collected(case), text)) == wanted
+
+
 def test_raw_paths_hold_in_fleet_and_on_a_node_that_writes_briefly(machine, gpuinv, collected, written):
     path = written(baseline(profile(f"{CORES}: 1")))
     report = gpuinv("fleet", "-", "--json", "--baseline", path, input=json.dumps(collected(brief=False))).stdout

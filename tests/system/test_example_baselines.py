@@ -26,5 +26,5 @@ def test_example(machine, file):
     def findings(**changes):
         return json.loads(machine(name, **changes).run("check", "--json", "--baseline", file, *options).stdout)
 
-    assert findings() == {"passed": True, "findings": []}
+    assert findings() == {"verdict": "pass", "passed": True, "findings": []}
     assert {(item["code"], item["path"]) for item in findings(**change)["findings"]} == {("baseline_mismatch", path)}

@@ -11,7 +11,8 @@ LOST = {"gpus.2.state": "lost", "gpus.2.model": "GH100 [H100 SXM5 80GB]", "gpus.
     {"code": "gpu_lost", "severity": "error", "gpu_id": "0000:3a:00.0", "message": ""},
     {"code": "source_failed", "severity": "warning", "message": ""}]}
 FLEET = [node("n1"), node("n2", {"gpus.*.driver.version": "570.86.15"}), node("n3", {**LOST, "labels.rack": "c1"}),
-         node("n4", {"gpus.*.driver.version": "570.124.06", "gpus.0.settings.ecc": False, "labels.rack": "c1"}),
+         node("n4", {"gpus.*.driver.version": "570.124.06", "gpus.0.settings.ecc": False, "labels.rack": "c1",
+                     "gpus.0.settings.ecc_pending": False}),
          node("n5", {"gpus": [], "labels": {}, "summary.gpu_count": 0, "host.product": "Login"})]
 
 

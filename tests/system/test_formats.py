@@ -87,8 +87,25 @@ def test_node_labels_describe_the_ready_gpus(render):
 
 def test_node_labels_do_not_claim_no_gpus_when_they_could_not_look(render):
     assert labels_in(render("nfd", {"gpus": []}))["gpu.count"] == "0"
-    assert labels_in(render("nfd", {"gpus": [], "complete": False})) == {
-        "complete": "false", "error-findings": "0", "passed": "true"}
+    assert labels_in(render("nfd", {"gpus": [], "complete": False, "sources.pci.status": "failed"})) == {
+        "complete": "false", "error-findings": "0", "verdict": "unverified"}
+
+
+UNSEEN = finding("baseline_unverified", severity="warning")
+
+
+@pytest.mark.parametrize("findings, verdict, passed, line", [
+    ([], "pass", True, ""), ([finding("other", severity="warning"), {**UNSEEN, "ignored": True}], "pass", True, ""),
+    ([UNSEEN], "unverified", None, "This node is UNVERIFIED (baseline_unverified); see the findings below."),
+    ([UNSEEN, finding("own")], "fail", False, "This node FAILS (own); see the findings below.")])
+def test_each_format_shows_the_verdict(render, findings, verdict, passed, line):
+    labels, metrics, table = (render(name, {"findings": findings}) for name in ("nfd", "prometheus", "table"))
+    assert labels_in(labels)["verdict"] == verdict
+    assert labels_in(labels).get("passed") == (None if passed is None else json.dumps(passed))
+    assert re.findall(r'(?m)^gpuinv_verdict{verdict="(\w+)"} (\d)$', metrics) == [
+        (name, str(int(name == verdict))) for name in ("fail", "pass", "unverified")]
+    assert re.findall(r"(?m)^gpuinv_passed (.*)", metrics) == ([] if passed is None else [str(int(passed))])
+    assert table.splitlines()[1] == line
 
 
 def test_every_column_metric_and_label_is_documented(render):
