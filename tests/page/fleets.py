@@ -82,7 +82,7 @@ def troubled(folder):
         5: heat,
         6: {**ecc_error(1), "findings": [finding("ecc_uncorrectable", "error", "", 1, ignored=True)]},
         7: {**heat, "findings": [finding("thermal_slowdown", "warning", "", 0, ignored=True)]},
-        8: {"gpus.2.health": {"xids": [{"kind": "xid", "code": 48, "count": 1}]},
+        8: {"gpus.2.health": {"xids": [{"code": 48, "count": 1}]},
             "findings": [finding("xid_logged", "warning", "", 2, escalated=True)]},
         9: INCOMPLETE,
         10: {"gpus.2.serial": "0000000000001", "gpus.2.uuid": "GPU-moved"},
