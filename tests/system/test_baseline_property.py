@@ -141,3 +141,38 @@ def test_live_saved_and_brief_give_one_baseline(machine, collected, draft, writt
     assert text == draft(collected()) == draft(collected(brief=False))
     assert json.loads(node.run("check", "--json", "--baseline", written(text)).stdout) == {
         "verdict": "pass", "passed": True, "findings": []}
+
+
+def leaves(tree, path=""):
+    if isinstance(tree, (dict, list)):
+        for key, item in tree.items() if isinstance(tree, dict) else (("", item) for item in tree):
+            yield from leaves(item, f"{path}.{key}".strip("."))
+    else:
+        yield path, tree
+
+
+def pin_everything(document):
+    """A profile for each value of the hardware. Which sources saw it is the evidence itself."""
+    values = {}
+    for path, value in leaves({key: counted_part(document).get(key, []) for key in ("host", "summary", "gpus", "nics")}):
+        if path not in ("gpus.seen_by", "summary.verdict", "summary.passed"):
+            values.setdefault(path, {})[value] = None
+    return [{"name": path, "expect": {path: {"one_of": list(each)}}} for path, each in values.items()]
+
+
+@pytest.mark.parametrize("name", ["h100", "hgx-h100-with-nics", "mi300x-in-full", "mi300x-cpx", "eight-gaudis", "arc",
+                                  "mig", "geforce-and-radeon", "integrated-beside-discrete"])
+def test_less_evidence_breaks_no_rule(name, machine, written):
+    node = machine(name)
+    document = json.loads(node.run("--json").stdout)
+    rules = yaml.safe_load(node.run("baseline").stdout)
+    rules["profiles"] += pin_everything(document)
+    path = written(json.dumps(rules))
+    sources = [source for source, entry in document["sources"].items() if entry["status"] == "ok"]
+    broken = {}
+    for some in [sources, *([source] for source in sources), *(set(sources) - {source} for source in sources)]:
+        result = node.run("check", "--json", "--baseline", path, "--source", ",".join(some))
+        for finding in json.loads(result.stdout)["findings"]:
+            if finding["code"] in (MISMATCH, DRIFT):
+                broken.setdefault(finding["path"], []).append((finding["actual"], ",".join(some)))
+    assert broken == {}
