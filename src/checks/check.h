@@ -28,6 +28,8 @@ bool values_agree(const cJSON *a, const cJSON *b, const char *path);
 bool gpu_is_in_guest(const struct subject *subject);
 /* Whether CUDA refuses a GPU only because the node has just booted. */
 bool gpu_waits_for_fabric(const cJSON *document, const cJSON *gpu);
+/* Whether a GPU that is not ready may be usable, for all that this run could see. */
+bool gpu_state_is_in_doubt(const cJSON *document, const cJSON *gpu);
 /* Whether the number of usable GPUs differs from --expect-gpus, but may do so only for want of evidence. */
 bool gpu_count_is_in_doubt(const struct subject *subject);
 

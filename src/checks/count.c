@@ -6,6 +6,13 @@
 
 #define MISSING_ADVICE "Drain the node and power-cycle it; if the GPU stays away, reseat or replace it."
 
+bool gpu_state_is_in_doubt(const cJSON *document, const cJSON *gpu)
+{
+    return gpu_waits_for_fabric(document, gpu) ||
+           (document_gpu_is(gpu, STATE_UNKNOWN) &&
+            (!json_is_true(document, DOCUMENT(complete)) || evidence_health_source(document, gpu)));
+}
+
 struct census {
     uint64_t usable;
     uint64_t in_doubt; /* they may be usable, for all that this run could see */
@@ -22,10 +29,7 @@ static struct census take_census(const struct subject *subject)
         if (!document_counts_gpu(subject->gpus, gpu))
             continue;
         census.usable += document_gpu_is_ready(gpu) || document_gpu_is(gpu, STATE_PASSTHROUGH);
-        census.in_doubt +=
-            gpu_waits_for_fabric(document, gpu) ||
-            (document_gpu_is(gpu, STATE_UNKNOWN) &&
-             (!json_is_true(document, DOCUMENT(complete)) || evidence_health_source(document, gpu)));
+        census.in_doubt += gpu_state_is_in_doubt(document, gpu);
     }
     return census;
 }

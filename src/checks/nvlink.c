@@ -92,6 +92,10 @@ static struct links judge(const struct subject *subject)
     struct links links = {.active = document_count_active(json_get(gpu, GPU(links)))};
     if (!nvlinks_are_wanted(subject, gpu) || (!listed && !evidence_get(subject->document, gpu, GPU(links))))
         return links;
+    /* Nearly every GPU of a fleet has all the links of its board, and needs no survey. */
+    const struct board *board = board_of(gpu);
+    if (board && board->links && links.active >= board->links)
+        return links;
     struct twins twins = survey(subject);
     links.expected = count_expected(subject, &twins, links.active, listed);
     /* Before Hopper there is no fabric state, and Fabric Manager brings all links up together. */

@@ -7,7 +7,10 @@ from baselines import MISMATCH, UNMATCHED, baseline, codes, of_baseline, profile
 
 pytest_plugins = ["baselines"]
 # A guest may have a part of a board, so that no check objects to a card or a link that it lacks.
-GUEST = {"host.virtual_machine": True, "gpus.*.settings.virtualization": "passthrough"}
+GUEST = {"summary.expected_gpu_count": None,
+         "host.virtual_machine": True, "gpus.*.settings.virtualization": "passthrough"}
+ONE_LEFT = {"gpus.1": None, "summary.gpu_count": 1}
+TWO_CHIPS = {"gpus.*.kind": "discrete", "gpus.0.pci.device_id": "aaaa"}
 NO_GPUS = {"gpus": [], "summary.gpu_count": 0}
 
 
@@ -59,7 +62,7 @@ def test_a_count_gives_way_to_a_higher_one_and_is_never_a_range(nodes, draft, co
 @pytest.mark.parametrize("count, changes", [
     (1, {"gpus.*.driver.version": "1000.1"}), (1, {"gpus.*.vbios_version": "96.00.E0.00.01"}),
     (3, {"gpus.*.driver.version": "99.1"}), (3, {"host.gpudirect_modules": []}), (3, {"nics.*.board_id": "OTHER"}),
-    (3, {"gpus.*.settings.mig": True, "gpus.*.links": []}), (3, {"gpus.0.settings.mig": True, "gpus.0.links": []})],
+    (3, {"gpus.*.settings.mig": True, "gpus.*.links": []}), (4, {"gpus.0.settings.mig": True, "gpus.0.links": []})],
     ids=lambda value: str(value)[:30])
 def test_an_upgrade_or_a_common_variant_is_allowed(nodes, drafting, judge, count, changes):
     usual, others = nodes(4, prefix="usual"), nodes(count, changes)
@@ -96,10 +99,10 @@ def test_an_earlier_baseline_counts_only_where_it_failed_the_node(machine, draft
 
 @pytest.mark.parametrize("product", ["One product", None])
 def test_kinds_with_one_product_are_told_apart_by_their_gpus(gpuinv, collected, draft, written, product):
-    cases = ["h100", "mi300x", "geforce-and-radeon", "hgx-h100"]
-    documents = [collected(case, {"host.id": case, "host.product": product}) for case in cases]
-    documents[-1]["host"]["product"] = "Another"
-    documents.append(collected("geforce-and-radeon", {"host.id": "half", "host.product": product, "gpus.0": None}))
+    cases = [("h100", {}), ("mi300x", {}), ("hgx-h100", {"host.product": "Another"}), ("arc", TWO_CHIPS),
+             ("arc", {**TWO_CHIPS, "gpus.0": None})]
+    documents = [collected(case, {"host.id": f"n{index}", "host.product": product, **changes})
+                 for index, (case, changes) in enumerate(cases)]
     documents += [collected("cpu-only", {"host.id": f"cpu{index}", "host.product": product}) for index in range(3)]
     path = written(draft(*documents))
     marked = [json.loads(gpuinv("--json", "--from", "-", "--baseline", path, input=json.dumps(document)).stdout)
@@ -110,17 +113,15 @@ def test_kinds_with_one_product_are_told_apart_by_their_gpus(gpuinv, collected, 
 
 
 @pytest.mark.parametrize("product", ["One product", None])
-@pytest.mark.parametrize("case, loss, other, other_changes", [
-    ("h100", NO_GPUS, "h100", NO_GPUS), ("h100", NO_GPUS, "mi300x", {}),
-    ("geforce-and-radeon", {"gpus.0": None, "summary.gpu_count": 1}, None, None),
-    ("integrated-beside-discrete", {"gpus.1": None, "summary.gpu_count": 1}, None, None)])
-def test_a_node_that_loses_cards_fits_no_other_kind(collected, draft, judge, product, case, loss, other, other_changes):
-    def node(name, like, changes):
-        return collected(like, {"host.id": name, "host.product": product, **changes})
-    smaller = node("smaller", other or case, other_changes if other else loss)
-    text = draft(node("whole", case, {}), smaller)
-    assert judge(node("whole", case, {}), text) == judge(smaller, text) == []
-    assert codes(judge(node("whole", case, loss), text)) == [UNMATCHED]
+@pytest.mark.parametrize("case, build, loss, other", [
+    ("h100", {}, NO_GPUS, NO_GPUS), ("h100", {}, NO_GPUS, {"gpus.0.pci.device_id": "aaaa"}),
+    ("arc", TWO_CHIPS, ONE_LEFT, ONE_LEFT), ("integrated-beside-discrete", {}, ONE_LEFT, ONE_LEFT)])
+def test_a_node_that_loses_cards_fits_no_other_kind(collected, draft, judge, product, case, build, loss, other):
+    def node(name, changes):
+        return collected(case, {"host.id": name, "host.product": product, **build, **changes})
+    text = draft(node("whole", {}), node("other", other))
+    assert judge(node("whole", {}), text) == judge(node("other", other), text) == []
+    assert codes(judge(node("whole", loss), text)) == [UNMATCHED]
 
 
 def test_a_few_nodes_without_gpus_get_no_profile(nodes, drafting, judge):

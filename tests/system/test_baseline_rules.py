@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from baselines import DRIFT, GPU_IDS, MISMATCH, UNMATCHED, UNVERIFIED, baseline, codes, profile
+from baselines import DRIFT, GPU_IDS, MISMATCH, UNMATCHED, UNVERIFIED, baseline, codes, of_baseline, profile
 from documents import frozen
 
 pytest_plugins = ["baselines"]
@@ -114,6 +114,10 @@ def test_a_value_that_is_missing_never_passes(collected, judge, test):
     ("no-driver", "gpus.pci.device_id: 20b0", [MISMATCH]),
     ("nic-files-hang", "nics: {count: 2, where: {ports.rate_mbps: 400000}}", [UNVERIFIED]),
     ("nic-files-hang", "nics: {count: 3, where: {ports.rate_mbps: 400000}}", [MISMATCH]),
+    ("handle-lost", "gpus.state: ready", [MISMATCH]),
+    ("handle-lost", "summary.states.ready: 8", [MISMATCH]),
+    ("nic-files-hang", "gpus.nearest_nics: {count: 9}", [UNVERIFIED]),
+    ("mig", "gpus.links: {count: 99}", [UNVERIFIED]),
     ("cpu-only", "gpus.model: x", []),
     ("cpu-only", "summary.gpu_count: 8", [MISMATCH]),
     ("integrated-beside-discrete", "gpus.kind: discrete", []),
@@ -168,8 +172,16 @@ def test_every_profile_that_fits_applies(collected, judge):
     ("hgx-h100", 'host.product: "*HXG*"', [UNMATCHED]), ("hgx-h100", 'host.product: "*HGX*"', []),
     ("hgx-h100", None, []), ("hgx-h100", f"{CORES}: 1", [UNVERIFIED]), ("cpu-only", 'host.product: "*HXG*"', [])])
 def test_a_profile_for_every_node_does_not_hide_a_typo(collected, judge, case, match, wanted):
-    text = baseline(profile("host.cpu_count: {min: 1}", name="all"), profile("summary.gpu_count: 8", match))
+    text = baseline(profile("summary.gpu_count: {max: 8}", name="all"), profile("summary.gpu_count: 8", match))
     assert codes(judge(collected(case), text)) == wanted
+
+
+@pytest.mark.parametrize("match, sources", [
+    ("summary.gpu_count: 0", "kernel_log"), ("gpus: {count: 0}", "kernel_log"), ('gpus.model: {not: "*HBM3"}', "pci")])
+def test_a_run_that_saw_less_is_not_taken_for_another_kind(machine, written, match, sources):
+    path = written(baseline(profile("host.hostname: login", match)))
+    result = machine("h100").run("check", "--json", "--baseline", path, "--source", sources)
+    assert (result.returncode, codes(of_baseline(json.loads(result.stdout)["findings"]))) == (4, [UNVERIFIED])
 
 
 def test_raw_paths_hold_in_fleet_and_on_a_node_that_writes_briefly(machine, gpuinv, collected, written):

@@ -192,7 +192,7 @@ def test_a_host_list_of_a_search(fleet):
 
 @pytest.mark.parametrize("arguments, reason", [
     ("--where host.id=n1", ""), ("--where host.id!=old", "failing (1): n3"), ("--where host.id!=n3", "stale (1): old"),
-    ("--stale 9d --ignore gpu_lost", ""), ("--stale 9d --ignore gpu_lost --fail-on warning", "failing (1): n3"),
+    ("--stale 9d --ignore gpu_lost", ""), ("--stale 9d --ignore gpu_lost --fail-on source_failed", "failing (1): n3"),
     ("--where host.id=n1 --expect-nodes n[1-6]", "never reported (1): n6"),
     ("--where host.id=n1 --expect-nodes n1", "")])
 def test_strict(fleet, arguments, reason):

@@ -180,6 +180,31 @@ static void try_rules(const struct profile *profile, const struct rules *rules, 
     }
 }
 
+struct doubt {
+    const struct rule *rule;
+    bool is_found;
+};
+
+static void find_doubt(const struct found *found, void *context)
+{
+    struct doubt *doubt = context;
+    doubt->is_found |= found->value && !found->nic && (!found->gpu || doubt->rule->value.refused.count) &&
+                       query_is_in_doubt(&doubt->rule->path, found);
+}
+
+/* A count of GPUs, or a "not", may hold only because the run saw less. The rules of another kind of node
+ * would then fail this one. */
+static enum truth profile_fits(const struct profile *profile, const struct found *root)
+{
+    enum truth fits = rules_hold_for_some(&profile->match, root);
+    struct doubt doubt = {0};
+    for (size_t i = 0; i < profile->match.count && fits == TRUTH_YES; i++) {
+        doubt.rule = &profile->match.items[i];
+        query_visit(&doubt.rule->path, root, find_doubt, &doubt);
+    }
+    return doubt.is_found ? TRUTH_UNKNOWN : fits;
+}
+
 static void try_profiles(const struct baseline *baseline, const cJSON *document, cJSON *fitting,
                          cJSON *findings)
 {
@@ -189,7 +214,7 @@ static void try_profiles(const struct baseline *baseline, const cJSON *document,
     bool may_match = false;
     for (const struct profile *profile = baseline->profiles;
          profile && profile < baseline->profiles + baseline->count; profile++) {
-        enum truth fits = rules_hold_for_some(&profile->match, &root);
+        enum truth fits = profile_fits(profile, &root);
         may_fit |= fits != TRUTH_NO;
         has_match |= profile->match.count > 0;
         may_match |= profile->match.count > 0 && fits != TRUTH_NO;

@@ -2,6 +2,7 @@
 #include "checks/query/path.h"
 
 #include "base/text.h"
+#include "checks/check.h"
 #include "document/evidence.h"
 #include "probe/answer.h"
 
@@ -178,15 +179,52 @@ void query_visit_items(const struct found *list, query_visitor *visit, void *con
     }
 }
 
+static bool holds_for_some(bool (*test)(const cJSON *document, const cJSON *device), const cJSON *document,
+                           const char *list)
+{
+    const cJSON *device;
+    cJSON_ArrayForEach (device, json_get(document, list))
+        if (test(document, device))
+            return true;
+    return false;
+}
+
+static bool gpu_value_is_in_doubt(const struct query_path *path, const cJSON *document, const cJSON *gpu)
+{
+    /* Only the bus tells where a card is and of what class, and whether an integrated GPU is the only one. */
+    if ((text_has_word("gpus.id gpus.class", path->text) || document_gpu_is_minor(gpu)) &&
+        evidence_may_lack_gpus(document))
+        return true;
+    if (text_equal(path->text, "gpus.state"))
+        return gpu_state_is_in_doubt(document, gpu);
+    if (text_starts(path->text, "gpus.nearest_nics"))
+        return holds_for_some(evidence_of_nic_is_poor, document, DOCUMENT(nics));
+    /* NVIDIA's driver shows no links in MIG mode. */
+    if (text_starts(path->text, "gpus.links") && json_is_true(gpu, GPU(settings.mig)))
+        return true;
+    return path->traits & VARIES_BY_SOURCE && evidence_is_poor(document, gpu);
+}
+
+/* A value that is made from all the GPUs. */
+static bool total_is_in_doubt(const char *path, const cJSON *document)
+{
+    if (text_starts(path, DOCUMENT(summary.states)))
+        return evidence_may_lack_gpus(document) ||
+               holds_for_some(gpu_state_is_in_doubt, document, DOCUMENT(gpus));
+    if (text_starts(path, DOCUMENT(summary.models)) || text_equal(path, DOCUMENT(summary.memory_bytes)))
+        return evidence_may_lack_gpus(document) || holds_for_some(evidence_is_poor, document, DOCUMENT(gpus));
+    return text_has_word("gpus summary.gpu_count", path) && evidence_may_lack_gpus(document);
+}
+
 bool query_is_in_doubt(const struct query_path *path, const struct found *found)
 {
     const cJSON *document = found->document;
     if (path->traits & SETTLES_AFTER_BOOT && evidence_is_early(document))
         return true;
     if (found->value && found->gpu)
-        return path->traits & VARIES_BY_SOURCE && evidence_is_poor(document, found->gpu);
+        return gpu_value_is_in_doubt(path, document, found->gpu);
     if (found->value)
-        return text_has_word("gpus summary.gpu_count", path->text) && evidence_may_lack_gpus(document);
+        return total_is_in_doubt(path->text, document);
     if (text_starts(path->text, DOCUMENT(labels)))
         return false;
     if (path->since > document_minor_version(document) || path->traits & NEEDS_ROOT)
