@@ -28,10 +28,11 @@ const struct board *board_of(const cJSON *gpu)
     if (text_contains(model, "PCIe") || text_has_word(model, "NVL") ||
         text_equal(json_text(gpu, GPU(kind)), "virtual"))
         return NULL;
+    const char *vendor_id = json_text(gpu, GPU(pci.vendor_id));
+    const char *device_id = json_text(gpu, GPU(pci.device_id));
     for (const struct board *board = boards; board < boards + COUNT(boards); board++)
-        if (text_equal(json_text(gpu, GPU(pci.vendor_id)), board->vendor_id) &&
-            ((board->name && text_contains(model, board->name)) ||
-             text_has_word(board->device_ids, json_text(gpu, GPU(pci.device_id)))))
+        if (text_equal(vendor_id, board->vendor_id) && ((board->name && text_contains(model, board->name)) ||
+                                                        text_has_word(board->device_ids, device_id)))
             return board;
     return NULL;
 }

@@ -90,11 +90,11 @@ static struct links judge(const struct subject *subject)
     const cJSON *gpu = subject->gpu;
     size_t listed = (size_t)cJSON_GetArraySize(json_get(gpu, GPU(links)));
     struct links links = {.active = document_count_active(json_get(gpu, GPU(links)))};
-    if (!nvlinks_are_wanted(subject, gpu) || (!listed && !evidence_get(subject->document, gpu, GPU(links))))
-        return links;
     /* Nearly every GPU of a fleet has all the links of its board, and needs no survey. */
     const struct board *board = board_of(gpu);
     if (board && board->links && links.active >= board->links)
+        return links;
+    if (!nvlinks_are_wanted(subject, gpu) || (!listed && !evidence_get(subject->document, gpu, GPU(links))))
         return links;
     struct twins twins = survey(subject);
     links.expected = count_expected(subject, &twins, links.active, listed);

@@ -55,11 +55,13 @@ void check_vbios(const struct subject *subject)
     const char *own = json_text(gpu, GPU(vbios_version));
     if (!own || may_have_own_vbios(subject))
         return;
-    size_t own_count = count_same_vbios(subject->gpus, gpu);
+    size_t own_count = 0;
     for (const cJSON *other = subject->gpus->child; other; other = other->next) {
         const char *theirs = json_text(other, GPU(vbios_version));
-        if (theirs && !text_equal(own, theirs) && is_same_part(gpu, other) &&
-            count_same_vbios(subject->gpus, other) >= own_count) {
+        if (!theirs || text_equal(own, theirs) || !is_same_part(gpu, other))
+            continue;
+        own_count = own_count ? own_count : count_same_vbios(subject->gpus, gpu);
+        if (count_same_vbios(subject->gpus, other) >= own_count) {
             raise_finding(
                 subject,
                 "Its VBIOS is %s, where the same part in this node has %s. Bring them to one version.", own,
