@@ -34,24 +34,25 @@ uint64_t vote_least_size(const cJSON *spread)
 
 /* Faults only take away, so a count gives way to a higher one that is as common. Any other value gives way
  * only as an outlier does. So does a count of none, which is as likely a server that was built otherwise. */
-static bool is_outvoted(const cJSON *spread, const cJSON *value, enum pin_form form)
+static bool is_outvoted(const cJSON *spread, const cJSON *value, size_t voter_count, enum pin_form form)
 {
     bool is_count = form == PIN_NUMBER || form == PIN_ACTIVE_COUNT;
     uint64_t needed = json_count(value, "") * (is_count && !text_equal(value->string, "0") ? 1 : ODDS);
+    /* A node with unlike GPUs has several values, and does not vote against its own. */
+    if (voter_count - json_count(value, "") < needed)
+        return false;
     for (const cJSON *other = form == PIN_VALUE ? spread->child : value->next; other; other = other->next)
         if (json_count(other, "") >= needed)
             return true;
     return false;
 }
 
-/* A node with unlike GPUs has several values. One that most nodes have stays, whatever else they have. */
 static void allow_values(const struct vote *vote, size_t voter_count, enum pin_form form)
 {
     uint64_t least = form == PIN_ROUGH_MINIMUM ? vote_least_size(vote->spread) : 0;
     for (const cJSON *value = vote->spread->child; value; value = value->next)
-        if (form == PIN_ROUGH_MINIMUM
-                ? gibibytes_in(strtoull(value->string, NULL, 10)) >= least
-                : 2 * json_count(value, "") > voter_count || !is_outvoted(vote->spread, value, form))
+        if (form == PIN_ROUGH_MINIMUM ? gibibytes_in(strtoull(value->string, NULL, 10)) >= least
+                                      : !is_outvoted(vote->spread, value, voter_count, form))
             cJSON_AddItemToObject(vote->allowed, value->string, json_copy(value));
 }
 

@@ -87,8 +87,8 @@ def troubled(folder):
         9: INCOMPLETE,
         10: {"gpus.2.serial": "0000000000001", "gpus.2.uuid": "GPU-moved"},
         11: {"gpus.5.uuid": "GPU-moved"},
-        13: {"host.bios_version": None},
     }))
+    del nodes[12]["host"]["bios_version"]
     nodes.append(node("twin", {"host.id": "gpu012", "host.serial": "TWIN", "labels": {"rack": "a01"}}))
     nodes.append(node("login1", {"gpus": [], "nics": [], "labels": {}, "host.product": "Simulated login node"}))
     save_all(folder, nodes)

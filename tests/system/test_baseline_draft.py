@@ -10,7 +10,7 @@ pytest_plugins = ["baselines"]
 GUEST = {"summary.expected_gpu_count": None,
          "host.virtual_machine": True, "gpus.*.settings.virtualization": "passthrough"}
 ONE_LEFT = {"gpus.1": None, "summary.gpu_count": 1}
-TWO_CHIPS = {"gpus.*.kind": "discrete", "gpus.0.pci.device_id": "aaaa"}
+TWO_CHIPS = {"summary.expected_gpu_count": None, "gpus.0.pci.device_id": "aaaa"}
 NO_GPUS = {"gpus": [], "summary.gpu_count": 0}
 
 
@@ -62,7 +62,7 @@ def test_a_count_gives_way_to_a_higher_one_and_is_never_a_range(nodes, draft, co
 @pytest.mark.parametrize("count, changes", [
     (1, {"gpus.*.driver.version": "1000.1"}), (1, {"gpus.*.vbios_version": "96.00.E0.00.01"}),
     (3, {"gpus.*.driver.version": "99.1"}), (3, {"host.gpudirect_modules": []}), (3, {"nics.*.board_id": "OTHER"}),
-    (3, {"gpus.*.settings.mig": True, "gpus.*.links": []}), (4, {"gpus.0.settings.mig": True, "gpus.0.links": []})],
+    (3, {"gpus.*.settings.mig": True, "gpus.*.links": []}), (3, {"gpus.0.settings.mig": True, "gpus.0.links": []})],
     ids=lambda value: str(value)[:30])
 def test_an_upgrade_or_a_common_variant_is_allowed(nodes, drafting, judge, count, changes):
     usual, others = nodes(4, prefix="usual"), nodes(count, changes)

@@ -116,7 +116,6 @@ def test_a_value_that_is_missing_never_passes(collected, judge, test):
     ("nic-files-hang", "nics: {count: 3, where: {ports.rate_mbps: 400000}}", [MISMATCH]),
     ("handle-lost", "gpus.state: ready", [MISMATCH]),
     ("handle-lost", "summary.states.ready: 8", [MISMATCH]),
-    ("nic-files-hang", "gpus.nearest_nics: {count: 9}", [UNVERIFIED]),
     ("mig", "gpus.links: {count: 99}", [UNVERIFIED]),
     ("cpu-only", "gpus.model: x", []),
     ("cpu-only", "summary.gpu_count: 8", [MISMATCH]),
@@ -182,6 +181,13 @@ def test_a_run_that_saw_less_is_not_taken_for_another_kind(machine, written, mat
     path = written(baseline(profile("host.hostname: login", match)))
     result = machine("h100").run("check", "--json", "--baseline", path, "--source", sources)
     assert (result.returncode, codes(of_baseline(json.loads(result.stdout)["findings"]))) == (4, [UNVERIFIED])
+
+
+@pytest.mark.parametrize("is_read, wanted", [(True, MISMATCH), (False, UNVERIFIED)])
+def test_the_nearest_nic_may_be_one_that_could_not_be_read(collected, judge, is_read, wanted):
+    errors = [] if is_read else collected("nic-files-hang")["sources"]["nic"]["errors"]
+    document = collected(changes={"gpus.0.nearest_nics.*.pcie": "node", "sources.nic.errors": errors})
+    assert codes(judge(document, baseline(profile("gpus.nearest_nics.pcie: {not: node}")))) == [wanted]
 
 
 def test_raw_paths_hold_in_fleet_and_on_a_node_that_writes_briefly(machine, gpuinv, collected, written):

@@ -189,10 +189,19 @@ static bool holds_for_some(bool (*test)(const cJSON *document, const cJSON *devi
     return false;
 }
 
+/* A card that pci.ids lacks goes by its ids, unless a source that was left out has a name for it. */
+static bool is_poorly_described(const cJSON *document, const cJSON *gpu)
+{
+    const char *vendor_id = json_text(gpu, GPU(pci.vendor_id));
+    return evidence_is_poor(document, gpu) || (!json_is_true(document, DOCUMENT(complete)) && vendor_id &&
+                                               text_starts(json_text(gpu, GPU(model)), vendor_id));
+}
+
 static bool gpu_value_is_in_doubt(const struct query_path *path, const cJSON *document, const cJSON *gpu)
 {
-    /* Only the bus tells where a card is and of what class, and whether an integrated GPU is the only one. */
-    if ((text_has_word("gpus.id gpus.class", path->text) || document_gpu_is_minor(gpu)) &&
+    /* Only the bus tells a card's class, and whether this is an integrated GPU that would be passed over. */
+    if ((text_equal(path->text, "gpus.class") || document_gpu_is_minor(gpu) ||
+         !json_get(gpu, GPU(pci.device_id))) &&
         evidence_may_lack_gpus(document))
         return true;
     if (text_equal(path->text, "gpus.state"))
@@ -202,7 +211,7 @@ static bool gpu_value_is_in_doubt(const struct query_path *path, const cJSON *do
     /* NVIDIA's driver shows no links in MIG mode. */
     if (text_starts(path->text, "gpus.links") && json_is_true(gpu, GPU(settings.mig)))
         return true;
-    return path->traits & VARIES_BY_SOURCE && evidence_is_poor(document, gpu);
+    return path->traits & VARIES_BY_SOURCE && is_poorly_described(document, gpu);
 }
 
 /* A value that is made from all the GPUs. */
@@ -212,7 +221,8 @@ static bool total_is_in_doubt(const char *path, const cJSON *document)
         return evidence_may_lack_gpus(document) ||
                holds_for_some(gpu_state_is_in_doubt, document, DOCUMENT(gpus));
     if (text_starts(path, DOCUMENT(summary.models)) || text_equal(path, DOCUMENT(summary.memory_bytes)))
-        return evidence_may_lack_gpus(document) || holds_for_some(evidence_is_poor, document, DOCUMENT(gpus));
+        return evidence_may_lack_gpus(document) ||
+               holds_for_some(is_poorly_described, document, DOCUMENT(gpus));
     return text_has_word("gpus summary.gpu_count", path) && evidence_may_lack_gpus(document);
 }
 
