@@ -6,7 +6,7 @@ DOCDIR ?= $(DATADIR)/doc/gpuinv
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
 DIST := gpuinv-$(VERSION)
-DIST_ROOTS := Makefile README.md contrib docs schema src tests
+DIST_ROOTS := Makefile README.md CHANGELOG.md contrib docs schema src tests
 # An unpacked release has no .git, and may lie inside someone else's.
 from_git = $(if $(wildcard .git),$(shell git $1))
 SOURCE_DATE_EPOCH ?= $(or $(call from_git,log -1 --format=%ct),$(shell date -r Makefile +%s))
@@ -34,12 +34,12 @@ install::
 	done
 	install -D -m 644 contrib/bash-completion/gpuinv "$(DESTDIR)$(DATADIR)/bash-completion/completions/gpuinv"
 	install -D -m 644 docs/gpuinv.1 "$(DESTDIR)$(MANDIR)/man1/gpuinv.1"
-	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" $(wildcard docs/*.md docs/*.png)
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" CHANGELOG.md $(wildcard docs/*.md docs/*.png)
 
 uninstall::
 	rm -f "$(DESTDIR)$(UNITDIR)/gpuinv.service" "$(DESTDIR)$(UNITDIR)/gpuinv.timer" \
 		"$(DESTDIR)$(DATADIR)/bash-completion/completions/gpuinv" "$(DESTDIR)$(MANDIR)/man1/gpuinv.1" \
-		$(patsubst docs/%,"$(DESTDIR)$(DOCDIR)/%",$(wildcard docs/*.md docs/*.png))
+		"$(DESTDIR)$(DOCDIR)/CHANGELOG.md" $(patsubst docs/%,"$(DESTDIR)$(DOCDIR)/%",$(wildcard docs/*.md docs/*.png))
 	rm -rf "$(DESTDIR)$(LIBEXECDIR)/gpuinv" "$(DESTDIR)$(DATADIR)/gpuinv"
 	rmdir "$(DESTDIR)$(DOCDIR)" 2>/dev/null || true
 

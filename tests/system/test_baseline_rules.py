@@ -216,3 +216,24 @@ def test_links_and_ports_get_time_to_come_up(collected, judge, rule, changes, up
     document = collected("hgx-h100-with-nics", {"host.uptime_seconds": uptime, **changes})
     assert codes(judge(document, baseline(profile(rule)))) == [late]
     assert codes(judge(document, baseline(profile("gpus.settings.ecc: false")))) == [MISMATCH]
+
+
+@pytest.mark.parametrize("rule, wanted", [
+    ("nics.ports: {count: 1, where: {state: active}}", []),
+    ("nics.ports: {where: {state: active}, expect: {rate_mbps: 400000}}", []),
+    ("gpus.links: {count: 18, where: {active: true}}", []),
+    ("nics.ports: {count: 2, where: {state: active}}", [UNVERIFIED])])
+def test_just_after_boot_a_rule_that_holds_is_verified(collected, judge, rule, wanted):
+    document = collected(changes={"host.uptime_seconds": 60})
+    nic = next(nic for nic in document["nics"] if nic["ports"][0].get("rate_mbps") == 400000)
+    nic["ports"].append({**nic["ports"][0], "number": 2, "state": "down"})
+    assert codes(judge({**document, "nics": [nic]}, baseline(profile(rule)))) == wanted
+
+
+@pytest.mark.parametrize("case, rule, status", [
+    ("board-with-seven", "summary.gpu_count: 7", 0), ("board-with-seven", "gpus: {count: 7}", 0),
+    ("board-with-seven", "summary.gpu_count: {min: 1}", 1), ("board-with-seven", "summary.gpu_count: 8", 1),
+    ("integrated-gpu-stands-in-for-no-card", "summary.gpu_count: 1", 1)])
+def test_no_gpu_is_missing_where_the_baseline_counts_them(machine, gpuinv, written, case, rule, status):
+    result = machine(case).run("--json", "--strict", "--baseline", written(baseline(profile(rule))))
+    assert result.returncode == gpuinv("check", "--from", "-", input=result.stdout).returncode == status

@@ -24,7 +24,7 @@ def test_an_example_prints_what_it_shows(machine, name, command, expected):
     assert subprocess.run(["sh", "-c", command], env=env, capture_output=True, text=True).stdout == expected
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page

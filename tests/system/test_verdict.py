@@ -15,7 +15,7 @@ THIRD = "0000:3a:00.0"
 def test_check_is_silent_on_a_healthy_node(machine):
     node = machine("hgx-h100")
     assert (lambda run: (run.returncode, run.stdout, run.stderr))(node.run("check")) == (0, "", "")
-    assert json.loads(node.run("check", "--json").stdout) == {"passed": True, "findings": []}
+    assert json.loads(node.run("check", "--json").stdout) == {"passed": True, "verdict": "pass", "findings": []}
 
 
 def test_check_puts_the_cause_before_the_count_and_warnings(machine):
@@ -28,7 +28,35 @@ def test_check_puts_the_cause_before_the_count_and_warnings(machine):
 
 def test_check_says_when_it_could_not_look(machine):
     result = machine("user-may-not-open-the-devices").run("check")
-    assert (result.returncode, result.stdout) == (0, "") and "could not be checked: 1" in result.stderr
+    assert (result.returncode, result.stdout.split()[0], result.stderr) == (4, "health_unverified", "")
+
+
+def test_an_integrated_gpu_that_is_expected_gets_no_note(machine):
+    result = machine("panther-lake-with-npu").run("check", "--expect-gpus", "1")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("code, status", [("warning", 0), ("nvlink_down", 0), ("xid_logged", 4)])
+def test_an_unread_log_matters_only_if_fail_on_names_its_code(machine, code, status):
+    assert machine("h100").run("check", "--fail-on", code).returncode == status
+
+
+def test_fail_on_warning_does_not_fail_a_node_for_what_was_not_seen(machine):
+    node = machine("user-may-not-open-the-devices")
+    assert [node.run("check", *flags).returncode for flags in (
+        ["--fail-on", "warning"], ["--fail-on", "health_unverified"], ["--ignore", "health_unverified"])] == [4, 1, 0]
+
+
+@pytest.mark.parametrize("case, flags, wanted", [
+    ("hgx-h100", [], {"driver": "fine", "memory": "fine", "links": "fine", "baseline": "not_seen"}),
+    ("memory-faults", [], {"driver": "fine", "memory": "faulty"}),
+    ("memory-faults", ["--source", "pci"], {"driver": "not_seen", "memory": "not_seen", "pcie": "fine"})])
+def test_verbose_shows_what_was_looked_at(machine, case, flags, wanted):
+    node = machine(case)
+    areas = json.loads(node.run("check", "--verbose", "--json", *flags).stdout)["areas"]
+    assert wanted.items() <= {area["name"]: area["state"] for area in areas}.items()
+    text = node.run("check", "--verbose", *flags).stdout
+    assert all(area["reason"] in text for area in areas)
 
 
 @pytest.mark.parametrize("flags, failing", [
@@ -157,8 +185,7 @@ def test_no_library_is_loaded_from_where_others_can_write(machine, how):
 
 def test_check_says_when_no_library_could_show_the_health(machine):
     result = machine("h100", nvml=False).run("check", "--expect-gpus", "1")
-    assert (result.returncode, result.stdout) == (0, "")
-    assert "health was not read" in result.stderr
+    assert result.returncode == 4 and "libnvidia-ml.so.1 is not installed" in result.stdout
 
 
 def test_ignore_takes_the_index_that_show_takes(machine):

@@ -165,10 +165,25 @@ static void move_all(cJSON *from, cJSON *to)
     cJSON_Delete(from);
 }
 
+/* Just after the boot, a rule that holds as things stand need not wait for the ports that are down. */
+static bool already_holds(const struct profile *profile, struct rule *rule, struct found start)
+{
+    if (start.is_settled || !evidence_is_early(start.document))
+        return false;
+    start.is_settled = true;
+    cJSON *findings = cJSON_CreateArray();
+    try_rules(profile, &(struct rules){rule, 1}, &start, findings);
+    bool holds = !findings->child;
+    cJSON_Delete(findings);
+    return holds;
+}
+
 static void try_rules(const struct profile *profile, const struct rules *rules, const struct found *start,
                       cJSON *findings)
 {
-    for (const struct rule *rule = rules->items; rule && rule < rules->items + rules->count; rule++) {
+    for (struct rule *rule = rules->items; rule && rule < rules->items + rules->count; rule++) {
+        if (already_holds(profile, rule, *start))
+            continue;
         struct trial trial = {profile, rule, cJSON_CreateArray(), cJSON_CreateArray(), cJSON_CreateObject()};
         query_visit(&rule->path, start, try_value, &trial);
         try_sameness(&trial, start);
@@ -205,6 +220,31 @@ static enum truth profile_fits(const struct profile *profile, const struct found
     return doubt.is_found ? TRUTH_UNKNOWN : fits;
 }
 
+/* Whether the profile says that the node has just the cards that it has. */
+static bool counts_the_cards(const struct profile *profile, const cJSON *document)
+{
+    const struct rules *rules = &profile->expect;
+    for (const struct rule *rule = rules->items; rule && rule < rules->items + rules->count; rule++) {
+        const struct names *numbers =
+            &(value_test_is_empty(&rule->count) ? &rule->value : &rule->count)->allowed;
+        if (text_has_word("gpus summary.gpu_count", rule->path.text) && !rule->where.count &&
+            numbers->count == 1 &&
+            text_equal(numbers->items[0],
+                       text_from_unsigned(document_count_cards(json_get(document, DOCUMENT(gpus)))).text))
+            return true;
+    }
+    return false;
+}
+
+/* A mark, so that a reader who lacks the baseline comes to the same verdict. */
+static void excuse_missing_gpus(const cJSON *document)
+{
+    cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (text_equal(json_text(finding, FINDING(code)), "gpu_missing"))
+            json_set(finding, FINDING(ignored), cJSON_CreateTrue());
+}
+
 static void try_profiles(const struct baseline *baseline, const cJSON *document, cJSON *fitting,
                          cJSON *findings)
 {
@@ -221,6 +261,8 @@ static void try_profiles(const struct baseline *baseline, const cJSON *document,
         if (fits == TRUTH_YES) {
             json_append(fitting, json_string(profile->name));
             try_rules(profile, &profile->expect, &root, findings);
+            if (counts_the_cards(profile, document))
+                excuse_missing_gpus(document);
         } else if (fits == TRUTH_UNKNOWN) {
             cJSON *finding = add_finding(findings, UNVERIFIED);
             json_set(finding, FINDING(profile), json_string(profile->name));

@@ -171,7 +171,6 @@ void query_visit(const struct query_path *path, const struct found *start, query
 
 void query_visit_items(const struct found *list, query_visitor *visit, void *context)
 {
-
     for (const cJSON *item = list->value->child; item; item = item->next) {
         struct found inner = *list;
         if (enter_item(&inner, list->value, item))
@@ -229,7 +228,7 @@ static bool total_is_in_doubt(const char *path, const cJSON *document)
 bool query_is_in_doubt(const struct query_path *path, const struct found *found)
 {
     const cJSON *document = found->document;
-    if (path->traits & SETTLES_AFTER_BOOT && evidence_is_early(document))
+    if (path->traits & SETTLES_AFTER_BOOT && !found->is_settled && evidence_is_early(document))
         return true;
     if (found->value && found->gpu)
         return gpu_value_is_in_doubt(path, document, found->gpu);

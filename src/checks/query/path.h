@@ -35,6 +35,7 @@ struct found {
     const cJSON *gpu;   /* the entry of gpus[] that it belongs to, or NULL */
     const cJSON *nic;   /* likewise */
     const cJSON *value; /* NULL when it is not there */
+    bool is_settled;    /* takes links and ports as they are, also just after the boot */
 };
 
 typedef void query_visitor(const struct found *found, void *context);
