@@ -75,11 +75,14 @@ static struct sighting sight(const struct pairing pairings[DEVICE_KINDS], enum s
         is_blind = !pair || pair->is_blind[NEW];
     else if (text_equal(json_text(finding, FINDING(code)), "xid_logged"))
         is_blind = pairing->sees_less_around[NEW];
+    /* That a run left a source out is no change of the node. */
+    bool is_chosen =
+        text_equal(json_text(finding, FINDING(code)), "health_unverified") && pairing->skipped[side];
     return (struct sighting){.finding = finding,
                              .side = side,
                              .kind = pairing->kind,
                              .device_id = pair ? pair_id(pair) : id,
-                             .is_hidden = side == OLD && is_blind};
+                             .is_hidden = is_chosen || (side == OLD && is_blind)};
 }
 
 static void add_only_on(enum side side, const struct sighting *sightings, size_t count, cJSON *changes)

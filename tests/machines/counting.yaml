@@ -128,6 +128,7 @@ nvidia-slot-query:
 
 jetson:
   like: cpu-only
+  host: {kernel: 4.9.337-tegra}
   devices: {soc: {card: jetson-nano}}
   args: [--expect-gpus, "1"]
   expect: &jetson

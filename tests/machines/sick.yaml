@@ -253,6 +253,7 @@ narrow-before-the-cards-own-switch:
 
 user-may-not-open-the-devices:
   like: h100
+  env: {FAKE_EPERM: dev/nvidiactl}
   nvml: {nvmlInit_v2: {error: 4}}
   cuda: {cuInit: {error: 304}}
   icds: {nvidia-opencl: {clGetPlatformIDs: {error: -1001}}}
@@ -265,10 +266,18 @@ cgroup-denies-the-devices:
   like: user-may-not-open-the-devices
   nvml: {nvmlInit_v2: {error: 999}}
   cuda: {cuInit: {error: 999}}
-  env: {FAKE_EPERM: dev/nvidiactl}
   args: [--strict]
   exit: 4
   expect: {<<: *shut-out, sources.*.errors.*.kind: [denied, denied]}
+
+only-cuda-is-denied:
+  about: CUDA needs a device file that NVML does without.
+  like: h100
+  cuda: {cuInit: {error: 999}}
+  icds: {nvidia-opencl: {clGetPlatformIDs: {error: -1001}}}
+  env: {FAKE_EPERM: dev/nvidia-uvm}
+  args: [--strict]
+  expect: {gpus.*.state: [ready], sources.cuda.errors.*.kind: [denied], summary.verdict: pass}
 
 container-without-device-files:
   like: user-may-not-open-the-devices

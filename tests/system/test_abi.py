@@ -41,7 +41,7 @@ NVML_STRUCTS = [
 SIGNATURES = {"OUT": "dp", "TEXT": "dpn", "ARGUMENT_OUT": "dnp", "ARGUMENT_TEXT": "dnpn", "TWO_OUT": "dpp",
               "FOUR_OUT": "dpppp", "UNCORRECTED": "dnnp", "RETIRED": "dnpp", "FABRIC": "dp", "SYSTEM_OUT": "p",
               "SYSTEM_TEXT": "pn", "INSTANCES": "dnp", "LINKS": "dnp", "CLOCK_REASONS": "dp", "RECOVERY_ACTION": "dnp",
-              "LICENCE": "dp", "LINK_STATE": "dnp"}
+              "LICENCE": "dp", "LINK_STATE": "dnp", "REMAPPED_ROWS": "dpppp"}
 
 
 def find_header(name, newest):

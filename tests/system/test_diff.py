@@ -9,6 +9,7 @@ import documents
 from machine import Machine, cases, resolve
 
 FIRST, SECOND, THIRD = "0000:18:00.0", "0000:2a:00.0", "0000:3a:00.0"
+MISSED = "finding_raised", "gpu_missing"
 CARD_A, CARD_B = ({"uuid": f"{digit * 8}-0000-0000-0000-000000000000", "serial": digit * 13} for digit in "12")
 
 
@@ -36,8 +37,9 @@ def told(diff):
 
 
 def test_a_card_is_removed_and_added(compare):
-    assert told(compare("hgx-h100", "seven-of-eight")[0]) == [("gpu_removed", None, THIRD)]
-    assert told(compare("seven-of-eight", "hgx-h100")[0]) == [("gpu_added", None, THIRD)]
+    assert told(compare("hgx-h100", "seven-of-eight")[0]) == [("gpu_removed", None, THIRD), MISSED]
+    assert told(compare("seven-of-eight", "hgx-h100")[0]) == [("gpu_added", None, THIRD),
+                                                              ("finding_cleared", "gpu_missing")]
 
 
 def test_a_card_is_replaced_by_one_with_other_settings(compare):
@@ -57,7 +59,7 @@ def test_swapped_cards_have_moved_and_take_their_findings_along(compare):
 
 def test_a_card_takes_the_place_of_another(compare):
     diff, _ = compare(hgx(gpus={FIRST: CARD_A}), hgx(gpus={FIRST: None, SECOND: CARD_A}))
-    assert told(diff) == [("gpu_removed", None, SECOND), ("gpu_moved", None, SECOND)]
+    assert told(diff) == [("gpu_removed", None, SECOND), ("gpu_moved", None, SECOND), MISSED]
 
 
 def test_a_driver_upgrade_on_eight_cards_is_one_line(gpuinv, tmp_path):
@@ -135,7 +137,7 @@ def test_links_and_partitions_that_could_not_be_read_are_not_gone(compare, old, 
 def test_two_queries_of_one_call_are_told_apart(compare):
     old, new = ({"like": "memory-faults", "gpus": {FIRST: {"nvml": {f"TotalEccErrors {which}": {"error": 999}}}}}
                 for which in ("11", "10"))
-    assert [change[0] for change in told(compare(old, new)[0])] == ["finding_raised", "query_recovered", "query_failed"]
+    assert [change[0] for change in told(compare(old, new)[0])] == ["query_recovered", "query_failed"]
 
 
 def test_a_denied_query_hides_no_change_of_partitions(compare):

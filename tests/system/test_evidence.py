@@ -19,8 +19,11 @@ DENIED_FILES = ["dev/kmsg", "sys/bus/pci/devices", "sys/class/kfd/kfd/topology/n
                 "proc/cpuinfo", "proc/uptime", "proc/driver/nvidia/params", "dev/nvidiactl"]
 NO_PERMISSION, UNKNOWN_ERROR, CUDA_DENIED = 4, 999, 304
 
-# Failing machines that pass without their health source, and why.
-EXCEPTIONS = {}
+# Machines whose verdict may flip without their health source, and why.
+EXCEPTIONS = {
+    "nouveau": "nouveau is a fault only on a node that has NVML installed, and has no health source of its own",
+    "guest-that-hides-its-flag": "the CPU and the firmware both claim bare metal, and only NVML knows better",
+}
 
 
 def without_sources(arguments, left_out):
@@ -48,7 +51,8 @@ def losses(name, chance):
     some = set(chance.sample(SOURCES, chance.randint(1, 3)))
     yield f"the sources {some}", {}, some, False, True
     path = chance.choice(DENIED_FILES)
-    yield f"the right to {path}", {"env": {"FAKE_EPERM": path}}, set(), False, True
+    if "FAKE_EPERM" not in described.get("env", {}):
+        yield f"the right to {path}", {"env": {"FAKE_EPERM": path}}, set(), False, True
     if not of_nvml:
         return
     yield chance.choice([
@@ -94,7 +98,7 @@ def test_machine(name, tmp_path, gpuinv):
 
     for what, changes, left_out, shows_health, is_denial in losses(name, random.Random(SEED + name)):
         must_not_pass = verdict == "fail" and shows_health and name not in EXCEPTIONS
-        must_not_fail = verdict != "fail" and is_denial
+        must_not_fail = verdict != "fail" and is_denial and name not in EXCEPTIONS
         if must_not_pass or must_not_fail:
             poorer = check(Machine({"like": name, **changes}, tmp_path), without_sources(arguments, left_out))
             assert poorer["verdict"] != ("pass" if must_not_pass else "fail"), (what, poorer["findings"][:1])

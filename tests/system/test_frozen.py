@@ -29,10 +29,12 @@ def push(stored, machine, server, monkeypatch):
     # The config's URL is frozen, so the server stands in as the proxy.
     monkeypatch.setenv("http_proxy", server.url)
     server.usual = 200, b'{"status": "ok"}'
+    # The frozen baseline has no profile for this kind of node, and that finding would be news.
+    (stored / "any.yaml").write_text("baseline: 1\nprofiles: [{name: any, expect: {summary.gpu_count: 1}}]\n")
 
     def run(serial):
         node = machine("h100", devices={"0000:00:06.0": {"serial": serial}})
-        assert silent(node.run("push", "--config", stored / "config.yaml"))
+        assert silent(node.run("push", "--config", stored / "config.yaml", "--baseline", stored / "any.yaml"))
         return [body["serial"] for body in server.accepted()]
     return run
 

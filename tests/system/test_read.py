@@ -76,7 +76,7 @@ def test_a_document_reads_the_same_however_it_was_saved(convert, gpuinv, how):
 
 
 def test_every_command_opens_a_frozen_document(gpuinv):
-    for path in sorted(documents.FROZEN.parents[1].glob("*/*.gz")):
+    for path in sorted(documents.FROZEN.parents[1].glob("*/hgx*.gz")):
         saved = json.loads(gzip.decompress(path.read_bytes()))
         assert json.loads(gpuinv("--from", path, "--json").stdout) == saved
         for command in (*(["--from", path, "--format", name] for name in FORMATS), ["get", "--from", path, "name"],

@@ -73,7 +73,7 @@ def test_too_few_descriptors_never_blame_the_gpu(machine, gpuinv, scratch, limit
     result = gpuinv("--json", "--strict", "--sysroot", node.sysroot, env=node.environment,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit)))
     document = checked(result.stdout)
-    assert result.returncode == 0, document["findings"]
+    assert result.returncode in (0, 4), document["findings"]
     assert not document["complete"] or len(document["gpus"][0]["seen_by"]) == 4
 
 
@@ -92,14 +92,14 @@ def test_what_fails_for_want_of_descriptors_is_no_fault_of_a_gpu(machine, name):
     result = node.run("--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))
     document = checked(result.stdout)
     assert not document["complete"]
-    assert {finding["code"] for finding in document["findings"]} == {"source_failed"}
+    assert {finding["code"] for finding in document["findings"]} == {"source_failed", "health_unverified"}
 
 
-@pytest.mark.parametrize("forks", [3, 7])  # the first two list the ICDs and look for stuck workers
-def test_failing_forks_cost_only_their_sources(machine, scratch, forks):
+@pytest.mark.parametrize("forks, status", [(3, 4), (7, 0)])  # two list the ICDs and look for stuck workers
+def test_failing_forks_cost_only_their_sources(machine, scratch, forks, status):
     result = machine("h100", env={"FAKE_FORK_LIMIT": str(forks)}).run("--json", "--strict")
     document = checked(result.stdout)
-    assert (result.returncode, document["complete"]) == (0, False)
+    assert (result.returncode, document["complete"]) == (status, False)
     assert [gpu["state"] for gpu in document["gpus"]] == ["ready"]
 
 

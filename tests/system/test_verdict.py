@@ -107,7 +107,7 @@ def test_lists_add_up_and_a_repeat_is_harmless(machine):
 
 
 def test_the_table_marks_the_rows_with_findings(machine):
-    rows = machine("memory-faults").run().stdout.splitlines()[3:11]
+    rows = machine("memory-faults").run().stdout.splitlines()[4:12]
     assert [re.search(r"ready(, \w+)?", row)[0] for row in rows] == [
         *["ready, FAILS"] * 2, *["ready, but"] * 2, *["ready"] * 4]
 

@@ -22,18 +22,25 @@ static bool has_limited_address_space(void)
     return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
+/* The errno of opening it, or 0. */
+static int try_device(const struct job *job, const char *path)
+{
+    int device = openat(job->root, path, O_RDWR | O_CLOEXEC);
+    if (device < 0)
+        return errno;
+    close(device);
+    return 0;
+}
+
 enum problem nvidia_start_problem(const struct job *job, bool lacked_memory)
 {
     if (lacked_memory && has_limited_address_space())
         return PROBLEM_DENIED;
-    int control = openat(job->root, "dev/nvidiactl", O_RDWR | O_CLOEXEC);
-    if (control >= 0) {
-        close(control);
-        return PROBLEM_ERROR;
-    }
+    int control = try_device(job, "dev/nvidiactl");
+    int refusal = control && control != ENOENT ? control : try_device(job, "dev/nvidia-uvm");
     /* A container sees the host's driver in /proc, also when it was given none of its device files. */
-    bool is_withheld = errno == EACCES || errno == EPERM ||
-                       (errno == ENOENT && faccessat(job->root, "dev", F_OK, 0) == 0 &&
+    bool is_withheld = refusal == EACCES || refusal == EPERM ||
+                       (control == ENOENT && faccessat(job->root, "dev", F_OK, 0) == 0 &&
                         faccessat(job->root, "proc/driver/nvidia", F_OK, 0) == 0);
     return is_withheld ? PROBLEM_DENIED : PROBLEM_ERROR;
 }
