@@ -30,7 +30,7 @@ def push(stored, machine, server, monkeypatch):
     monkeypatch.setenv("http_proxy", server.url)
     server.usual = 200, b'{"status": "ok"}'
     # The frozen baseline has no profile for this kind of node, and that finding would be news.
-    (stored / "any.yaml").write_text("baseline: 1\nprofiles: [{name: any, expect: {summary.gpu_count: 1}}]\n")
+    (stored / "any.yaml").write_text("baseline: 1\nprofiles: [{name: every-node, expect: {gpus: {count: 1}}}]\n")
 
     def run(serial):
         node = machine("h100", devices={"0000:00:06.0": {"serial": serial}})
