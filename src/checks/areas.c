@@ -27,7 +27,7 @@ static bool shows(const cJSON *document, const cJSON *gpu, enum area area)
     case AREA_PCIE:
         return json_get(gpu, GPU(pci));
     default:
-        return document_gpu_is_ready(gpu);
+        return document_gpu_is_ready(gpu) || evidence_answers(document, gpu, ROLE_MANAGEMENT);
     }
 }
 

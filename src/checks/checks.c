@@ -115,6 +115,8 @@ void checks_pass_marks_on(const cJSON *saved, cJSON *findings)
             continue;
         json_set(finding, FINDING(ignored), json_copy(json_get(saved, FINDING(ignored))));
         json_set(finding, FINDING(escalated), json_copy(json_get(saved, FINDING(escalated))));
+        if (!json_get(finding, FINDING(profile)))
+            json_set(finding, FINDING(profile), json_copy(json_get(saved, FINDING(profile))));
     }
 }
 

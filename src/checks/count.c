@@ -49,12 +49,14 @@ bool gpu_count_is_in_doubt(const struct subject *subject)
 void check_gpu_count(const struct subject *subject)
 {
     struct census census = take_census(subject);
+    bool may_be_more = census.in_doubt && census.usable < census.expected;
     if (census.is_expected && census.usable != census.expected && !gpu_count_is_in_doubt(subject))
         raise_finding(subject,
-                      "GPUs ready or passed through: %" PRIu64 ", expected: %" PRIu64
+                      "GPUs ready or passed through: %s%" PRIu64 ", expected: %" PRIu64
                       ". See the state of each; one that is not listed at all is off the PCI bus, or the "
                       "expected number is wrong.",
-                      census.usable, census.expected);
+                      may_be_more ? "at most " : "", census.usable + (may_be_more ? census.in_doubt : 0),
+                      census.expected);
 }
 
 /* The operator then knows of any card that is gone. An integrated GPU stands in for none. */

@@ -122,8 +122,10 @@ static char *explain(const struct subject *subject, struct gap gap)
     else if (gap.error)
         text = format_text("(%s). %s", cause, advise(subject, gap.source, gap.error));
     else if (text_equal(status, SOURCE_SKIPPED))
-        text = format_text("(%s). Add it to --source%s.", cause,
-                           gap.source->area == AREA_LOG ? ", and run gpuinv as root with CAP_SYSLOG" : "");
+        text = format_text("(%s). %s.", cause,
+                           gap.source->area == AREA_LOG
+                               ? "Run gpuinv with that source, where it has /dev/kmsg and CAP_SYSLOG"
+                               : "Add it to --source");
     else if (text_equal(status, SOURCE_ABSENT) && gap.source->walkers[0]->library)
         text = format_text("(%s). Install it, or name its folder with --driver-root.", cause);
     else

@@ -1,4 +1,4 @@
-"""A healthy machine passes the baseline that is written from it, and one change to a pinned value fails just that rule."""
+"""A healthy machine passes the baseline drafted from it, and one change to a pinned value fails just that rule."""
 import copy
 import json
 import random
@@ -154,7 +154,8 @@ def leaves(tree, path=""):
 def pin_everything(document):
     """A profile for each value of the hardware. Which sources saw it is the evidence itself."""
     values = {}
-    for path, value in leaves({key: counted_part(document).get(key, []) for key in ("host", "summary", "gpus", "nics")}):
+    counted = counted_part(document)
+    for path, value in leaves({key: counted.get(key, []) for key in ("host", "summary", "gpus", "nics")}):
         if path not in ("gpus.seen_by", "summary.verdict", "summary.passed"):
             values.setdefault(path, {})[value] = None
     return [{"name": path, "expect": {path: {"one_of": list(each)}}} for path, each in values.items()]

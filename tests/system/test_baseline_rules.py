@@ -237,3 +237,5 @@ def test_just_after_boot_a_rule_that_holds_is_verified(collected, judge, rule, w
 def test_no_gpu_is_missing_where_the_baseline_counts_them(machine, gpuinv, written, case, rule, status):
     result = machine(case).run("--json", "--strict", "--baseline", written(baseline(profile(rule))))
     assert result.returncode == gpuinv("check", "--from", "-", input=result.stdout).returncode == status
+    other = written(baseline(profile("gpus: {count: {min: 1}}")))
+    assert gpuinv("check", "--from", "-", "--baseline", other, input=result.stdout).returncode == 1

@@ -203,3 +203,7 @@ def test_redact_is_not_a_config_key(machine, tmp_path):
     (tmp_path / "config.yaml").write_text("redact: true\n")
     result = machine("h100").run("--json", "--config", tmp_path / "config.yaml")
     assert (result.returncode, result.stdout) == (2, "") and "command line" in result.stderr
+
+
+def test_gpus_that_were_not_asked_are_not_said_to_be_unusable(machine):
+    assert "at most 7, expected: 8" in machine("seven-of-eight").run("check", "--expect-gpus=8", "--source=pci").stdout

@@ -236,13 +236,21 @@ static bool counts_the_cards(const struct profile *profile, const cJSON *documen
     return false;
 }
 
-/* A mark, so that a reader who lacks the baseline comes to the same verdict. */
-static void excuse_missing_gpus(const cJSON *document)
+/* A mark, so that a reader who lacks the baseline comes to the same verdict. NULL takes it back. */
+static void excuse_missing_gpus(const cJSON *document, const struct profile *profile)
 {
     cJSON *finding;
-    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
-        if (text_equal(json_text(finding, FINDING(code)), "gpu_missing"))
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
+        if (!text_equal(json_text(finding, FINDING(code)), "gpu_missing"))
+            continue;
+        if (!profile && json_get(finding, FINDING(profile))) {
+            cJSON_Delete(json_detach(finding, FINDING(profile)));
+            cJSON_Delete(json_detach(finding, FINDING(ignored)));
+        } else if (profile && !json_is_true(finding, FINDING(ignored))) {
+            json_set(finding, FINDING(profile), json_string(profile->name));
             json_set(finding, FINDING(ignored), cJSON_CreateTrue());
+        }
+    }
 }
 
 static void try_profiles(const struct baseline *baseline, const cJSON *document, cJSON *fitting,
@@ -262,7 +270,7 @@ static void try_profiles(const struct baseline *baseline, const cJSON *document,
             json_append(fitting, json_string(profile->name));
             try_rules(profile, &profile->expect, &root, findings);
             if (counts_the_cards(profile, document))
-                excuse_missing_gpus(document);
+                excuse_missing_gpus(document, profile);
         } else if (fits == TRUTH_UNKNOWN) {
             cJSON *finding = add_finding(findings, UNVERIFIED);
             json_set(finding, FINDING(profile), json_string(profile->name));
@@ -298,6 +306,7 @@ void baseline_check(const struct baseline *baseline, cJSON *document)
         if (finding_is_of_baseline(finding))
             json_append(saved, cJSON_DetachItemViaPointer(all, finding));
     }
+    excuse_missing_gpus(document, NULL);
     cJSON *findings = cJSON_CreateArray();
     if (baseline->problem) {
         json_set(add_finding(findings, UNVERIFIED), FINDING(message),
