@@ -27,6 +27,15 @@
         status_message = 'refused: ' + reason;
     }
 
+    /**
+     * Skips the row on purpose. ServiceNow may report that as an error, so the recipe's accept looks for this mark.
+     * @param {string} reason
+     */
+    function skip(reason) {
+        ignore = true;
+        status_message = 'gpuinv skipped: ' + reason;
+    }
+
     /** @param {(record: GlideRecord) => void} visit */
     function eachOfTheNode(visit) {
         var record = new GlideRecord(TABLE);
@@ -69,7 +78,7 @@
             refuse('u_gpu_ids was cut off; make that column longer');
             return;
         }
-        ignore = true;
+        skip('a node has no record of its own');
         if (text(source, 'u_complete') !== 'true')
             return;
         eachOfTheNode(function (record) {
@@ -84,7 +93,7 @@
     if (text(source, 'u_collected_at') > new Date(Date.now() + CLOCK_SLACK_MILLISECONDS).toISOString())
         refuse("u_collected_at is in the future; set the node's clock");
     else if (isOutdated())
-        ignore = true;
+        skip('the node has sent a newer document');
     else if (text(source, 'u_type') === 'gpu')
         storeGpu();
     else

@@ -5,6 +5,7 @@ transform: /usr/local/share/gpuinv/cmdb/servicenow.jq
 accept: >-
   .result | length > 0 and all(.[];
   .status == "inserted" or .status == "updated" or
+  .status == "error" and (.status_message // "" | contains("gpuinv skipped:")) or
   .status == "ignored" and (.status_message // "" | contains("refused:") | not))
 state-dir: /var/lib/gpuinv
 if-changed: true

@@ -2,5 +2,6 @@
 post: https://splunk.example.com:8088/services/collector/event
 header: "@/etc/gpuinv/splunk-header"
 transform: /usr/local/share/gpuinv/cmdb/splunk.jq
-accept: .code == 0
+# With 24 and 25, Splunk has taken the event and is nearly full.
+accept: .code == 0 or .code == 24 or .code == 25
 state-dir: /var/lib/gpuinv

@@ -1,6 +1,7 @@
 /* One buffer through zlib. */
 #include "base/gzip.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -23,4 +24,9 @@ void gzip_in_place(struct buffer *text)
     buffer_append(text, packed, stream.total_out);
     deflateEnd(&stream);
     free(packed);
+}
+
+bool gzip_is_named(const char *path)
+{
+    return fnmatch("*.gz", path, 0) == 0;
 }

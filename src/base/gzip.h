@@ -4,6 +4,10 @@
 
 #include "base/buffer.h"
 
+#include <stdbool.h>
+
+/* Whether a file of this name is to be compressed. */
+bool gzip_is_named(const char *path);
 void gzip_in_place(struct buffer *text);
 
 #endif

@@ -65,14 +65,13 @@ static bool check_destinations(const struct options *options, struct error *erro
 
 static enum status write_named(const struct options *options, const cJSON *document)
 {
-    struct buffer text = {0};
     struct error error;
-    options->named_format->render(document, options->compact ? JSON_COMPACT : JSON_INDENTED, &text);
+    struct named_file file = {options->named_output, options->named_format,
+                              options->compact ? JSON_COMPACT : JSON_INDENTED};
     struct post_options state = options->delivery.dry_run ? (struct post_options){0} : options->delivery.post;
-    bool written = named_file_write(options->named_output, document, &text, &state, &error);
+    bool written = named_file_write(&file, document, &state, options->delivery.timeout, &error);
     if (!written)
         diagnose("%s", error.message);
-    buffer_free(&text);
     return written ? STATUS_OK : STATUS_OUTPUT;
 }
 

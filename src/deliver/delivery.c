@@ -2,6 +2,7 @@
 #include "deliver/delivery.h"
 
 #include "base/clock.h"
+#include "deliver/file.h"
 #include "deliver/post/queue.h"
 #include "deliver/post/turn.h"
 
@@ -55,12 +56,12 @@ bool delivery_check_files(const struct delivery_options *options, struct error *
 
 void delivery_prepare(const struct delivery_options *options)
 {
-    /* Also with no endpoint: -o may name a file in it. */
+    /* Also with no endpoint: -o may name a file in it, or an archive. */
+    file_keep_private(options->post.state_folder);
     if (!options->post.state_folder || options->dry_run)
         return;
     queue_make_state_folder(options->post.state_folder);
-    if (options->post.url)
-        turn_take(options->post.state_folder);
+    turn_take(options->post.state_folder);
 }
 
 enum status delivery_run(const struct delivery_options *options, const cJSON *document, struct buffer *plan)

@@ -2,6 +2,7 @@
 #include "deliver/file.h"
 
 #include "base/files.h"
+#include "base/gzip.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +26,13 @@ struct content {
     sink_producer *produce;
     void *context;
 };
+
+static const char *private_folder;
+
+void file_keep_private(const char *folder)
+{
+    private_folder = folder;
+}
 
 /* These return 0 or an errno. */
 
@@ -68,12 +77,35 @@ static void sync_folder(int base, const char *path)
     free(name);
 }
 
-static void copy_access(int descriptor, const struct stat *old)
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_private(int base, const char *path)
+{
+    struct stat wanted;
+    if (!private_folder || stat(private_folder, &wanted) != 0)
+        return false;
+    struct buffer up = {0};
+    struct stat below = {0};
+    struct stat folder;
+    buffer_format(&up, "%.*s.", folder_length(path), path);
+    while (!is_same_file(&below, &wanted) && fstatat(base, buffer_text(&up), &folder, 0) == 0 &&
+           !is_same_file(&folder, &below)) {
+        below = folder;
+        buffer_add(&up, "/..");
+    }
+    buffer_free(&up);
+    return is_same_file(&below, &wanted);
+}
+
+static void copy_access(int descriptor, const struct stat *old, mode_t allowed)
 {
     /* Only root can give a file away; anyone else may still keep its group. */
     bool same_group =
         fchown(descriptor, old->st_uid, old->st_gid) == 0 || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
-    fchmod(descriptor, old->st_mode & (same_group ? 0777 : 0707));
+    fchmod(descriptor, old->st_mode & allowed & (same_group ? 0777 : 0707));
 }
 
 /* Release 1.0 ended the name with six random letters and digits. A word such as "config" is someone's own. */
@@ -102,6 +134,7 @@ static void sweep(int base, const char *path)
 static int replace(int base, const char *path, const struct stat *old, const struct content *content)
 {
     sweep(base, path);
+    mode_t allowed = is_private(base, path) ? 0770 : 0777;
     /* An interrupt waits, so that it leaves no temporary file. */
     sigset_t all;
     sigset_t before;
@@ -110,11 +143,11 @@ static int replace(int base, const char *path, const struct stat *old, const str
     /* The dot hides it from node_exporter, NFD and gpuinv fleet. */
     char *unique = random_uuid();
     char *temporary = format_text("%.*s" FILE_TEMPORARY "%s", folder_length(path), path, unique);
-    int descriptor = openat(base, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+    int descriptor = openat(base, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666 & allowed);
     int reason = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
         if (old)
-            copy_access(descriptor, old);
+            copy_access(descriptor, old, allowed);
         reason = write_and_close(descriptor, content, true);
         if (!reason && renameat(base, temporary, base, path) != 0)
             reason = errno;
@@ -165,9 +198,27 @@ static int write_to(const char *path, const struct content *content)
     return reason;
 }
 
+static int write_compressed(const char *path, const struct content *content)
+{
+    int plain = memfd_create("gpuinv-output", MFD_CLOEXEC);
+    if (plain < 0)
+        return errno;
+    struct buffer text = {0};
+    int reason = sink_run(plain, content->produce, content->context);
+    if (!reason && (lseek(plain, 0, SEEK_SET) != 0 || !files_read_all(plain, SIZE_MAX, &text)))
+        reason = errno;
+    close(plain);
+    if (!reason) {
+        gzip_in_place(&text);
+        reason = write_to(path, &(struct content){sink_copy, &text});
+    }
+    buffer_free(&text);
+    return reason;
+}
+
 bool file_replace_by(const char *path, sink_producer *produce, void *context, struct error *error)
 {
-    int reason = write_to(path, &(struct content){produce, context});
+    int reason = (gzip_is_named(path) ? write_compressed : write_to)(path, &(struct content){produce, context});
     return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
 }
 

@@ -10,8 +10,12 @@
  * been left for an hour. */
 #define FILE_TEMPORARY ".gpuinv-"
 
+/* From now on, a file that is written in or below this folder is closed to others, whatever the umask or its
+ * old mode. Keeps the pointer, which may be NULL. */
+void file_keep_private(const char *folder);
+
 /* Replaces the file in one step, keeping its mode and owner; on failure the old one is whole. A symbolic
- * link is followed, and a device or FIFO is written to as it is. */
+ * link is followed, and a device or FIFO is written to as it is. A name in .gz gets compressed content. */
 bool file_replace(const char *path, const struct buffer *content, struct error *error);
 
 /* The same with content that comes in pieces. If the producer sets the sink's reason, the old file stays. */

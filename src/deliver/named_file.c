@@ -1,17 +1,19 @@
 /* Writing a document under a name that is made from it. */
 #include "deliver/named_file.h"
 
+#include "base/clock.h"
 #include "base/gzip.h"
 #include "base/hash.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "deliver/file.h"
 #include "deliver/http/url.h"
 #include "deliver/post/notes.h"
+#include "deliver/post/turn.h"
 #include "document/placeholders.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,6 +22,8 @@
 /* Two values, a time and an ending fit in the 255 bytes of a file's name. */
 #define VALUE_LIMIT 100
 #define HASH_DIGITS 16
+/* Milliseconds, for other runs. One that takes longer hangs on the share. */
+#define PATIENCE (20 * INT64_C(1000))
 #define OPEN_FOLDER (O_PATH | O_DIRECTORY | O_CLOEXEC)
 
 bool named_file_is_dated(const char *pattern)
@@ -87,13 +91,17 @@ static bool write_below(char *path, size_t fixed_length, const struct buffer *te
     return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
 }
 
-static bool write_file(const char *pattern, const cJSON *document, struct buffer *text, struct error *error)
+static bool write_file(const struct named_file *file, const cJSON *document, struct error *error)
 {
+    const char *pattern = file->pattern;
     char *path = placeholders_fill(pattern, document, FILL_ALL, escape_name, error);
-    if (fnmatch("*.gz", pattern, 0) == 0)
-        gzip_in_place(text);
+    struct buffer text = {0};
+    file->format->render(document, file->layout, &text);
+    if (gzip_is_named(pattern))
+        gzip_in_place(&text);
     const char *slash = memrchr(pattern, '/', (size_t)(placeholder_find(pattern) - pattern));
-    bool written = path && write_below(path, slash ? (size_t)(slash + 1 - pattern) : 0, text, error);
+    bool written = path && write_below(path, slash ? (size_t)(slash + 1 - pattern) : 0, &text, error);
+    buffer_free(&text);
     free(path);
     return written;
 }
@@ -121,28 +129,87 @@ static bool has_folder(const char *identity)
     return is_there;
 }
 
-/* The note of the last file is kept as that of a delivery is. Without it, a file too many is written. */
-bool named_file_write(const char *pattern, const cJSON *document, struct buffer *text,
-                      const struct post_options *options, struct error *error)
+/* The document goes to the disk before anything touches the share, which may hang. */
+static bool admit(const struct queue *queue, const cJSON *document, const char *key,
+                  const struct post_options *options, bool *is_current, struct error *error)
 {
-    if (!options->state_folder || !named_file_is_dated(pattern))
-        return write_file(pattern, document, text, error);
-    char *identity = identify(pattern, document, error);
+    int64_t started = turn_await(queue->deadline);
+    bool is_locked = queue_lock(queue, error);
+    turn_end();
+    if (!is_locked)
+        return false;
+    queue_sweep(queue);
+    bool is_latest = queue_note_run(queue, started, document);
+    *is_current = is_latest && options->if_changed && queue_is_current(queue, document, options->heartbeat);
+    bool is_done = !is_latest || *is_current || queue_add(queue, document, key, error);
+    queue_unlock(queue);
+    return is_done;
+}
+
+/* Only the run's own document is known to be the present state. */
+static bool write_entry(const struct named_file *file, const struct queue *queue, const char *path,
+                        const char *own_key, struct error *error)
+{
+    struct queue_entry entry;
+    queue_read(queue, path, &entry, error);
+    queue_note_delivered(queue, NULL);
+    bool is_written = entry.document && write_file(file, entry.document, error);
+    if (is_written && text_equal(entry.key, own_key))
+        queue_note_delivered(queue, entry.document);
+    bool is_done = is_written ? queue_remove(queue, &entry, error) : access(path, F_OK) != 0;
+    if (!is_done)
+        queue_note_tries(queue, entry.key, &(struct tries){.error = error->message});
+    if (!is_done && !entry.document) {
+        fail(error, "%s is damaged, and is set aside", path);
+        queue_set_aside(queue, &entry, error);
+    }
+    queue_entry_free(&entry);
+    return is_done;
+}
+
+/* Each file has its own time, so one that fails holds back no other. */
+static bool write_waiting(const struct named_file *file, const struct queue *queue, const char *own_key,
+                          struct error *error)
+{
+    struct names paths = {0};
+    struct error later;
+    bool is_done = !queue_length(queue) || (queue_claim(queue, error) && queue_list(queue, false, &paths, error));
+    for (size_t i = 0; i < paths.count; i++)
+        is_done &= write_entry(file, queue, paths.items[i], own_key, is_done ? error : &later);
+    names_free(&paths);
+    return is_done || fail(error, "%s; gpuinv queue lists what waits for the next run", error->message);
+}
+
+bool named_file_write(const struct named_file *file, const cJSON *document, const struct post_options *options,
+                      int64_t timeout, struct error *error)
+{
+    if (!options->state_folder || !named_file_is_dated(file->pattern))
+        return write_file(file, document, error);
+    char *identity = identify(file->pattern, document, error);
     if (!identity)
         return false;
-    struct queue notes;
-    bool has_notes = queue_open(&notes, options->state_folder, identity, identity, 0, error);
-    if (!has_notes)
-        diagnose("%s", error->message);
-    bool is_current = has_notes && options->if_changed &&
-                      queue_is_current(&notes, document, options->heartbeat) && has_folder(identity);
-    /* A run that is killed after its write must not leave the note of the state before. */
-    if (!is_current)
-        queue_note_delivered(&notes, NULL);
-    bool is_done = is_current || write_file(pattern, document, text, error);
-    if (is_done && !is_current)
-        queue_note_delivered(&notes, document);
-    queue_close(&notes);
+    struct queue queue;
+    char *key = random_uuid();
+    bool is_current = false;
+    bool is_open = queue_open(&queue, options->state_folder, identity, identity,
+                              clock_now() + (timeout < PATIENCE ? timeout : PATIENCE), error);
+    queue.form = file->format->name;
+    bool is_admitted = is_open && admit(&queue, document, key, options, &is_current, error);
+    bool is_done;
+    if (!is_admitted) {
+        diagnose("the document cannot be queued, so it is written now or never: %s", error->message);
+        queue_note_delivered(&queue, NULL);
+        is_done = write_file(file, document, error);
+    } else if (is_current) {
+        bool has_gone = !has_folder(identity);
+        if (has_gone)
+            queue_note_delivered(&queue, NULL);
+        is_done = !has_gone || (admit(&queue, document, key, options, &is_current, error) && write_waiting(file, &queue, key, error));
+    } else {
+        is_done = write_waiting(file, &queue, key, error);
+    }
+    queue_close(&queue);
+    free(key);
     free(identity);
     return is_done;
 }

@@ -27,5 +27,7 @@ if (!scope.ignore) {
   target.update();
   if (!existing) table.push(target.stored);
 }
-const status = scope.ignore ? "ignored" : existing ? "updated" : "inserted";
-console.log(JSON.stringify({ result: [{ status, status_message: scope.status_message }], table }));
+// Integrations with real instances report this answer for a row that the script ignores.
+const outcome = scope.ignore ? { status: "error", error_message: "Target record not found" }
+  : { status: existing ? "updated" : "inserted" };
+console.log(JSON.stringify({ result: [{ ...outcome, status_message: scope.status_message }], table }));

@@ -242,7 +242,14 @@ static bool was_sent(const struct transfer *transfer)
 {
     long bytes = 0;
     transfer->curl->easy_getinfo(transfer->handle, CURLINFO_REQUEST_SIZE, &bytes);
-    return bytes > 0;
+    if (!transfer->request->body || !url_is_https(transfer->request->url))
+        return bytes > 0;
+    /* The bytes include a CONNECT to a proxy. A body has a connection of its own, and follows its handshake. */
+    long tunnel = 0;
+    curl_off_t handshake = 0;
+    transfer->curl->easy_getinfo(transfer->handle, CURLINFO_HTTP_CONNECTCODE, &tunnel);
+    transfer->curl->easy_getinfo(transfer->handle, CURLINFO_APPCONNECT_TIME_T, &handshake);
+    return bytes > 0 && tunnel < 300 && handshake > 0;
 }
 
 static bool fail_transfer(const struct http *http, const struct transfer *transfer, CURLcode code,

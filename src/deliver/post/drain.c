@@ -19,13 +19,13 @@ struct drain {
     const struct queue *queue;
     struct endpoint *endpoint;
     char *ahead;         /* the path of a later document that the server has taken out of turn; or NULL */
-    bool is_overwritten; /* and an older one may have arrived since */
+    bool is_overwritten; /* and it must go again, as when an older one may have arrived since */
     bool has_set_aside;
 };
 
 static bool may_be_poison(enum endpoint_result result)
 {
-    return result == ENDPOINT_REFUSED || result == ENDPOINT_UNANSWERED;
+    return result != ENDPOINT_DELIVERED && result != ENDPOINT_UNAVAILABLE;
 }
 
 /* The entry's path is NULL if there is none. It is marked before the lock is given up, so that no other run
@@ -49,9 +49,9 @@ static bool take(const struct drain *drain, enum place place, struct queue_entry
 
 static bool is_suspect(const struct queue_entry *entry, enum endpoint_result result)
 {
-    return may_be_poison(result) &&
-           entry->tries.refusals >=
-               (result == ENDPOINT_REFUSED ? REFUSALS_BEFORE_PROBE : SILENCES_BEFORE_PROBE);
+    return result == ENDPOINT_REJECTED ||
+           (result == ENDPOINT_REFUSED && entry->tries.refusals >= REFUSALS_BEFORE_PROBE) ||
+           (result == ENDPOINT_UNANSWERED && entry->tries.refusals >= SILENCES_BEFORE_PROBE);
 }
 
 /* For a damaged entry, the error comes in with the damage. */
@@ -94,9 +94,10 @@ static bool probe(struct drain *drain, const struct queue_entry *suspect, enum p
         char *key = endpoint_derive_key(entry.key, suspect->key);
         int64_t deadline = halve_time(drain);
         bool has_arrived;
-        if (send_entry(drain, &entry, key, &has_arrived, &unused) == ENDPOINT_DELIVERED && has_arrived) {
+        enum endpoint_result result = send_entry(drain, &entry, key, &has_arrived, &unused);
+        if ((result == ENDPOINT_DELIVERED && has_arrived) || result == ENDPOINT_PARTLY_TAKEN) {
             drain->ahead = copy_text(entry.path);
-            drain->is_overwritten = suspect->tries.may_have_arrived;
+            drain->is_overwritten = suspect->tries.may_have_arrived || result == ENDPOINT_PARTLY_TAKEN;
         }
         drain->endpoint->http->deadline = deadline;
         free(key);
@@ -133,37 +134,49 @@ static enum endpoint_result give_turn(struct drain *drain, struct queue_entry *e
     return result;
 }
 
-static enum endpoint_result send_in_turn(struct drain *drain, struct queue_entry *entry, struct error *error)
+enum fate {
+    FATE_DELIVERED,
+    FATE_WAITS,
+    FATE_SET_ASIDE,
+};
+
+/* A document is given up only when the server has shown that it takes something else. */
+static enum fate send_in_turn(struct drain *drain, struct queue_entry *entry, struct error *error)
 {
     /* Paths sort by age. Another run may have put a newer document in place of the one that went ahead. */
     if (drain->ahead && strcmp(entry->path, drain->ahead) >= 0) {
         bool is_there = text_equal(entry->path, drain->ahead) && !drain->is_overwritten;
         forget_ahead(drain);
         if (is_there)
-            return ENDPOINT_DELIVERED;
+            return FATE_DELIVERED;
     }
     enum endpoint_result result = give_turn(drain, entry, error);
-    /* The server may have come back just now, so the document gets one more turn. */
-    if (is_suspect(entry, result) && !drain->ahead &&
-        (probe(drain, entry, PLACE_SECOND) || probe(drain, entry, PLACE_LAST))) {
+    if (!entry->document)
+        return FATE_SET_ASIDE;
+    bool holds_back = result == ENDPOINT_PARTLY_TAKEN && queue_length(drain->queue) > 1;
+    /* The server may have come back or gone down just now, so the document gets one more turn. */
+    if (holds_back || (is_suspect(entry, result) && !drain->ahead &&
+        (probe(drain, entry, PLACE_SECOND) || probe(drain, entry, PLACE_LAST)))) {
         result = give_turn(drain, entry, error);
         if (result == ENDPOINT_DELIVERED)
             forget_ahead(drain);
     }
     /* One silence proves nothing: the run's time may be up. */
-    return drain->ahead && (result == ENDPOINT_REFUSED || is_suspect(entry, result)) ? ENDPOINT_REJECTED
-                                                                                     : result;
+    bool is_at_fault = result == ENDPOINT_PARTLY_TAKEN
+                           ? holds_back || drain->ahead
+                           : drain->ahead && (result == ENDPOINT_REFUSED || is_suspect(entry, result));
+    return result == ENDPOINT_DELIVERED ? FATE_DELIVERED : is_at_fault ? FATE_SET_ASIDE : FATE_WAITS;
 }
 
 /* True when the entry has left the queue. */
 static bool settle(struct drain *drain, struct queue_entry *entry, struct error *error)
 {
-    enum endpoint_result result = send_in_turn(drain, entry, error);
-    if ((result != ENDPOINT_DELIVERED && result != ENDPOINT_REJECTED) || !queue_lock(drain->queue, error))
+    enum fate fate = send_in_turn(drain, entry, error);
+    if (fate == FATE_WAITS || !queue_lock(drain->queue, error))
         return false;
-    if (result == ENDPOINT_DELIVERED)
+    if (fate == FATE_DELIVERED)
         queue_note_delivered(drain->queue, entry->document);
-    bool has_left = result == ENDPOINT_DELIVERED ? queue_remove(drain->queue, entry, error)
+    bool has_left = fate == FATE_DELIVERED ? queue_remove(drain->queue, entry, error)
                                                  : set_aside(drain, entry, error);
     queue_unlock(drain->queue);
     return has_left;

@@ -1,6 +1,7 @@
 /* Checking the endpoint's options, and reading its files. */
 #include "deliver/post/endpoint.h"
 
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "deliver/http/credential.h"
@@ -9,8 +10,12 @@
 #include "deliver/http/url.h"
 #include "document/placeholders.h"
 
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define MODULES_LIMIT ((size_t)1 << 20)
 
 /* The FILE of @FILE, or NULL. */
 static const char *file_in(const char *value)
@@ -157,20 +162,51 @@ static bool set_url(struct endpoint *endpoint, const cJSON *document, struct err
     return valid;
 }
 
+/* Any program beside the one that is run may be a module of it. */
+static void add_modules(const char *folder, struct buffer *text)
+{
+    struct names names;
+    files_list(AT_FDCWD, folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = format_text("%s/%s", folder, names.items[i]);
+        if (fnmatch("*.jq", path, 0) == 0)
+            files_read(AT_FDCWD, path, MODULES_LIMIT, text);
+        free(path);
+    }
+    names_free(&names);
+}
+
+static char *hash_form(const struct endpoint *endpoint)
+{
+    const struct post_options *options = endpoint->options;
+    const char *program = endpoint->transform.text;
+    struct buffer text = {0};
+    buffer_format(&text, "%s %d %s\n%s", options->format->name, options->gzip,
+                  options->envelope ? options->envelope : "", program ? program : "");
+    if (text_contains(program, "include") || text_contains(program, "import"))
+        add_modules(endpoint->transform.folder, &text);
+    char *hash = hash_hex(text.data, text.length);
+    buffer_free(&text);
+    return hash;
+}
+
 bool endpoint_open(struct endpoint *endpoint, const struct post_options *options, struct http *http,
                    const cJSON *document, struct error *error)
 {
     *endpoint = (struct endpoint){.options = options, .http = http};
-    return set_url(endpoint, document, error) &&
+    bool is_open = set_url(endpoint, document, error) &&
            add_headers(endpoint, 0, options->headers_before_token, error) && add_token(endpoint, error) &&
            add_headers(endpoint, options->headers_before_token, options->header_count, error) &&
            open_programs(endpoint, http->deadline, error);
+    endpoint->form = is_open ? hash_form(endpoint) : NULL;
+    return is_open;
 }
 
 void endpoint_close(struct endpoint *endpoint)
 {
     free(endpoint->url);
     free(endpoint->shown);
+    free(endpoint->form);
     free(endpoint->identity);
     free(endpoint->identity_of_1_0);
     jq_free(&endpoint->transform);

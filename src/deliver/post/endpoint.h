@@ -34,13 +34,15 @@ struct endpoint {
     struct names headers;
     struct jq_program transform; /* these two have no text unless the options name them */
     struct jq_program accept;
+    char *form; /* a hash of all that shapes the requests */
     bool has_warned;
 };
 
 enum endpoint_result {
     ENDPOINT_DELIVERED,
-    ENDPOINT_REJECTED,    /* the server will never take this document */
-    ENDPOINT_REFUSED,     /* it did not, and that may be the fault of the document */
+    ENDPOINT_PARTLY_TAKEN, /* the server answered every request, and refused some */
+    ENDPOINT_REJECTED,    /* it blames the document */
+    ENDPOINT_REFUSED,     /* it did not take it, and that may be the fault of the document */
     ENDPOINT_UNANSWERED,  /* the request went out, and no answer came; or the time ran out */
     ENDPOINT_UNAVAILABLE, /* it can take nothing now */
 };
@@ -53,8 +55,8 @@ bool endpoint_open(struct endpoint *endpoint, const struct post_options *options
                    const cJSON *document, struct error *error);
 void endpoint_close(struct endpoint *endpoint);
 
-/* Sends one document, with retries, under this Idempotency-Key or keys made from it. It stops at the first
- * request that fails. may_have_arrived is set unless the server is known to have taken none. */
+/* Sends one document, with retries, under this Idempotency-Key or keys made from it. A refused request holds
+ * back no other. may_have_arrived is set unless the server is known to have taken none. */
 enum endpoint_result endpoint_send(struct endpoint *endpoint, const cJSON *document, const char *key,
                                    bool *may_have_arrived, struct error *error);
 /* An Idempotency-Key that is the same whenever these two are. The caller frees it. */

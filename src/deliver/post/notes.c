@@ -15,13 +15,16 @@
 #include "base/text.h"
 #include "deliver/file.h"
 #include "document/keys.h"
+#include "document/read/check.h"
 
 #define FILE_SIZE_LIMIT ((size_t)256 << 20)
+#define SETBACKS_KEPT 32
+#define DAY (24 * (time_t)3600)
 
 /* The fingerprint, the digest and the time of collection stand under the document's own keys. */
 struct note_keys {
-    char delivered_at, boot_id;             /* in "delivered" */
-    char started_at_microseconds, node_id;  /* in "last-run" */
+    char delivered_at, boot_id, form;             /* in "delivered" */
+    char started_at_microseconds, node_id, set_back_from;  /* in "last-run" */
     char may_have_arrived, refusals, error; /* in KEY.tries */
 };
 #define NOTE(path) KEY_PATH(note_keys, path)
@@ -118,6 +121,24 @@ bool queue_was_bypassed(const struct queue *queue)
     return is_marked;
 }
 
+/* Readers leave out a document from the far future, so it hides nothing until its day comes. */
+bool queue_may_be_hidden(const struct queue *queue, const cJSON *sent, const cJSON *document)
+{
+    cJSON *last = recall(queue, "last-run");
+    time_t then;
+    time_t now;
+    bool is_dated = read_collected_at(sent, &then) && read_collected_at(document, &now);
+    bool is_hidden = false;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(last, NOTE(set_back_from))) {
+        time_t ahead;
+        is_hidden |= !is_dated || (clock_parse_any(cJSON_GetStringValue(item), &ahead) && then <= ahead &&
+                                   (ahead < now + DAY || now < then));
+    }
+    cJSON_Delete(last);
+    return is_hidden;
+}
+
 /* A sender notes a delivery before it removes the entry, so the note is up to date once nothing waits. */
 bool queue_is_current(const struct queue *queue, const cJSON *document, int64_t heartbeat)
 {
@@ -131,7 +152,8 @@ bool queue_is_current(const struct queue *queue, const cJSON *document, int64_t 
         notes_are_alike(note, document) && clock_parse(json_text(note, NOTE(delivered_at)), &then) &&
         then <= now && (int64_t)(now - then) * 1000 < heartbeat &&
         (!json_get(note, NOTE(boot_id)) || text_equal(json_text(note, NOTE(boot_id)), boot_id)) &&
-        !queue_was_bypassed(queue);
+        (!json_get(note, NOTE(form)) || text_equal(json_text(note, NOTE(form)), queue->form)) &&
+        !queue_was_bypassed(queue) && !queue_may_be_hidden(queue, note, document);
     free(boot_id);
     cJSON_Delete(note);
     return is_current;
@@ -143,6 +165,8 @@ void queue_note_delivered(const struct queue *queue, const cJSON *document)
     if (note) {
         json_set(note, DOCUMENT(fingerprint), json_copy(json_get(document, DOCUMENT(fingerprint))));
         json_set(note, DOCUMENT(digest), json_copy(json_get(document, DOCUMENT(digest))));
+        json_set(note, DOCUMENT(collected_at), json_copy(json_get(document, DOCUMENT(collected_at))));
+        json_set(note, NOTE(form), json_string(queue->form));
         json_set(note, NOTE(delivered_at), json_take_string(clock_format(time(NULL))));
         json_set(note, NOTE(boot_id), json_take_string(read_boot_id()));
     }
@@ -154,19 +178,35 @@ void queue_note_delivered(const struct queue *queue, const cJSON *document)
     free(mark);
 }
 
+/* The times from which the clock has gone back, up to this document. NULL if it never has. */
+static cJSON *list_setbacks(const cJSON *last, bool has_gone_back)
+{
+    const cJSON *known = json_get(last, NOTE(set_back_from));
+    cJSON *times = cJSON_IsArray(known) ? json_copy(known) : has_gone_back ? cJSON_CreateArray() : NULL;
+    if (has_gone_back)
+        json_append(times, json_copy(json_get(last, DOCUMENT(collected_at))));
+    if (cJSON_GetArraySize(times) > SETBACKS_KEPT)
+        cJSON_DeleteItemFromArray(times, 0);
+    return times;
+}
+
 bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *document)
 {
     cJSON *last = recall(queue, "last-run");
     int64_t then = (int64_t)json_count(last, NOTE(started_at_microseconds));
+    time_t collected;
+    time_t last_collected;
+    bool is_comparable = text_equal(json_text(document, DOCUMENT(host.id)), json_text(last, NOTE(node_id))) &&
+                         read_collected_at(document, &collected) && read_collected_at(last, &last_collected);
     /* A start in the future is that of a clock that has since been set back. */
-    bool is_overtaken = started < then && then <= clock_wall() &&
-                        text_equal(json_text(document, DOCUMENT(host.id)), json_text(last, NOTE(node_id))) &&
-                        text_compare(json_text(document, DOCUMENT(collected_at)),
-                                     json_text(last, DOCUMENT(collected_at))) <= 0;
-    cJSON_Delete(last);
-    if (is_overtaken)
+    if (is_comparable && started < then && then <= clock_wall() && collected <= last_collected) {
+        cJSON_Delete(last);
+        diagnose("a run that began later has handed in its document, so this older one is dropped");
         return false;
+    }
     cJSON *note = cJSON_CreateObject();
+    json_set(note, NOTE(set_back_from), list_setbacks(last, is_comparable && collected < last_collected));
+    cJSON_Delete(last);
     json_set(note, NOTE(started_at_microseconds), json_signed(started));
     json_set(note, NOTE(node_id), json_copy(json_get(document, DOCUMENT(host.id))));
     json_set(note, DOCUMENT(collected_at), json_copy(json_get(document, DOCUMENT(collected_at))));

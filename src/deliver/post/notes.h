@@ -14,9 +14,12 @@ bool notes_write(const char *path, const cJSON *value, struct error *error);
 /* By digest, or by fingerprint where one of them is from release 1.0. */
 bool notes_are_alike(const cJSON *document, const cJSON *other);
 
-/* Whether nothing waits, and a document with this digest was the last one delivered, less than heartbeat ago
- * and since the boot. */
+/* Whether nothing waits, and a document with this digest was the last one delivered, less than heartbeat ago,
+ * since the boot, in the queue's form, and with a time that cannot be hidden. */
 bool queue_is_current(const struct queue *queue, const cJSON *document, int64_t heartbeat);
+/* Whether the node's clock has gone back, so that the destination may take an earlier document for newer than
+ * the one that was sent. The other document gives the present time. */
+bool queue_may_be_hidden(const struct queue *queue, const cJSON *sent, const cJSON *document);
 /* Notes what the destination now has. NULL for "not known", which holds also in a folder that cannot be
  * written to. */
 void queue_note_delivered(const struct queue *queue, const cJSON *document);
@@ -26,8 +29,8 @@ bool queue_was_bypassed(const struct queue *queue);
 
 /* These need queue_lock. */
 
-/* Notes the run that started then, on clock_wall's clock. False if one that started after it has come first,
- * with a document of the same node that is no older. */
+/* Notes the run that started then, on clock_wall's clock. False, with a diagnosis, if one that started after it
+ * has come first, with a document of the same node that is no older. */
 bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *document);
 struct tries queue_recall_tries(const struct queue *queue, const char *key);
 /* NULL forgets them. */

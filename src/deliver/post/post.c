@@ -52,7 +52,8 @@ static bool is_under_way(const struct post *post)
     if (paths.count == 1 && !queue_was_bypassed(&post->queue))
         queue_read(&post->queue, paths.items[0], &only, &unused);
     bool is_alike = options->if_changed && notes_are_alike(only.document, post->document) &&
-                    is_recent(only.document, options->heartbeat);
+                    is_recent(only.document, options->heartbeat) &&
+ !queue_may_be_hidden(&post->queue, only.document, post->document);
     bool is_same = only.tries.may_have_arrived && only.tries.refusals < REFUSALS_BEFORE_PROBE &&
                    (is_alike || json_equal(only.document, post->document));
     queue_entry_free(&only);
@@ -77,8 +78,6 @@ static enum admission admit(const struct post *post, struct error *error)
         return ADMISSION_FAILED;
     queue_sweep(queue);
     bool is_overtaken = !queue_note_run(queue, started, post->document);
-    if (is_overtaken)
-        diagnose("a run that began later has handed in its document, so this older one is not sent");
     enum admission admission =
         is_overtaken || (options->if_changed && queue_is_current(queue, post->document, options->heartbeat))
             ? ADMISSION_NEEDLESS
@@ -134,8 +133,10 @@ static bool open_queue(struct post *post, struct error *error)
     if (!queue_take_over(endpoint->options->state_folder, endpoint->identity, endpoint->identity_of_1_0,
                          endpoint->http->deadline, error))
         diagnose("the queue of release 1.0 is not taken over: %s", error->message);
-    return queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity, endpoint->shown,
+    bool is_open = queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity, endpoint->shown,
                       endpoint->http->deadline, error);
+    post->queue.form = endpoint->form;
+    return is_open;
 }
 
 /* A credential that cannot be read must cost no more than one that has expired. */

@@ -85,18 +85,6 @@ static size_t count_matches(const struct queue *queue, const char *pattern)
     return count;
 }
 
-/* Removes all but the newest that match, and returns how many. */
-static size_t keep_newest(const struct queue *queue, const char *pattern, size_t limit)
-{
-    struct names paths;
-    size_t removed = 0;
-    list(queue, pattern, &paths);
-    for (size_t i = 0; i + limit < paths.count; i++)
-        removed += unlink(paths.items[i]) == 0;
-    names_free(&paths);
-    return removed;
-}
-
 void queue_make_state_folder(const char *state_folder)
 {
     char *path = format_text("%s/", state_folder);
@@ -156,7 +144,7 @@ static bool open_lock(struct queue *queue, const char *folder, int flags, int64_
                       struct error *error)
 {
     char *lock = format_text("%s/destination", folder);
-    *queue = (struct queue){copy_text(folder), open(lock, flags | O_CLOEXEC | O_NOFOLLOW, 0600), deadline};
+    *queue = (struct queue){copy_text(folder), open(lock, flags | O_CLOEXEC | O_NOFOLLOW, 0600), deadline, NULL};
     if (queue->lock < 0)
         fail(error, "cannot open %s: %s", lock, strerror(errno));
     free(lock);
@@ -187,7 +175,7 @@ bool queue_open(struct queue *queue, const char *state_folder, const char *ident
     if (is_open)
         is_open = queue_open_folder(queue, folder, deadline, error);
     else
-        *queue = (struct queue){copy_text(folder), -1, deadline};
+        *queue = (struct queue){copy_text(folder), -1, deadline, NULL};
     struct stat status;
     if (is_open && fstat(queue->lock, &status) == 0 && status.st_size == 0)
         dprintf(queue->lock, "%s\n", label);
@@ -268,28 +256,37 @@ static char *key_of(const char *path)
     return format_text("%.*s", (int)strspn(key, "0123456789abcdef-"), key);
 }
 
-/* What may have arrived must go again under its own key, so that the server can tell. One such entry is
- * enough, or the queue would grow while answers get lost. */
+/* Of equal documents in a row, the first dates the change and the newest shows that it still holds. */
 static void remove_superseded(const struct queue *queue, const struct names *paths, const cJSON *document)
 {
-    bool is_same = true;
-    for (size_t i = paths->count; is_same && i--;) {
-        struct error unused;
-        struct queue_entry older;
-        queue_read(queue, paths->items[i], &older, &unused);
-        is_same = notes_are_alike(older.document, document);
-        if (is_same && (older.is_set_aside || !older.tries.may_have_arrived || i))
-            queue_remove(queue, &older, &unused);
-        queue_entry_free(&older);
-    }
+    if (paths->count < 2)
+        return;
+    struct error unused;
+    struct queue_entry first;
+    struct queue_entry middle;
+    queue_read(queue, paths->items[paths->count - 2], &first, &unused);
+    queue_read(queue, paths->items[paths->count - 1], &middle, &unused);
+    if (notes_are_alike(first.document, document) && notes_are_alike(middle.document, document))
+        queue_remove(queue, &middle, &unused);
+    queue_entry_free(&first);
+    queue_entry_free(&middle);
 }
 
 static void keep_within_limit(const struct queue *queue, const char *pattern, const char *what)
 {
-    size_t dropped = keep_newest(queue, pattern, QUEUE_LIMIT);
+    struct names paths;
+    list(queue, pattern, &paths);
+    int64_t bytes = 0;
+    size_t dropped = 0;
+    for (size_t i = paths.count; i--;) {
+        struct stat status;
+        bytes += stat(paths.items[i], &status) == 0 ? status.st_size : 0;
+        dropped += bytes > (int64_t)QUEUE_MEBIBYTES << 20 && unlink(paths.items[i]) == 0;
+    }
+    names_free(&paths);
     if (dropped)
-        diagnose("the %s in %s is full at %d documents; dropped the oldest %zu", what, queue->folder,
-                 QUEUE_LIMIT, dropped);
+        diagnose("the %s in %s is full at %d MiB; dropped the oldest %zu", what, queue->folder,
+                 QUEUE_MEBIBYTES, dropped);
 }
 
 bool queue_add(const struct queue *queue, const cJSON *document, const char *key, struct error *error)
@@ -322,7 +319,11 @@ void queue_sweep(const struct queue *queue)
     /* With both locks held nobody is writing. */
     if (!set_lock(queue, LOCK_SEND, F_WRLCK))
         return;
-    keep_newest(queue, FILE_TEMPORARY "*", 0);
+    struct names halves;
+    list(queue, FILE_TEMPORARY "*", &halves);
+    for (size_t i = 0; i < halves.count; i++)
+        unlink(halves.items[i]);
+    names_free(&halves);
     struct names notes;
     list(queue, "[0-9a-f]*" TRIES, &notes);
     for (size_t i = 0; i < notes.count; i++) {

@@ -12,12 +12,13 @@
 #include "base/files.h"
 
 /* Of the documents that wait, and again of those that are set aside. */
-#define QUEUE_LIMIT 100
+#define QUEUE_MEBIBYTES 1024
 
 struct queue {
     char *folder;
     int lock;
     int64_t deadline; /* for waiting on another run */
+    const char *form; /* names the shape in which documents leave; set it after opening */
 };
 
 /* What has come of sending a document so far. */
@@ -70,8 +71,8 @@ void queue_entry_free(struct queue_entry *entry);
 
 /* Removes what killed runs have left, unless another run is sending. It comes before queue_claim. */
 void queue_sweep(const struct queue *queue);
-/* Adds the document at the end, in place of any there with its digest that cannot have arrived. Diagnoses
- * what QUEUE_LIMIT drops. */
+/* Adds the document at the end, in place of the last one if the last two have its digest. Diagnoses
+ * what QUEUE_MEBIBYTES drops. */
 bool queue_add(const struct queue *queue, const cJSON *document, const char *key, struct error *error);
 bool queue_remove(const struct queue *queue, const struct queue_entry *entry, struct error *error);
 /* Keeps the file for a person to look at. Those collapse and are bounded as the queue is. These two change

@@ -9,10 +9,11 @@
 #include "base/key.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "document/keys.h"
 
 /* Where APIs commonly say that a request failed. */
 struct reply_keys {
-    char status, error, errors, success, ok;
+    char status, error, errors, success, ok, result;
 };
 #define REPLY(path) KEY_PATH(reply_keys, path)
 
@@ -70,23 +71,74 @@ bool reply_is_accepted(const struct jq_program *filter, const struct http *http,
     return is_true;
 }
 
-static bool has_content(const cJSON *value)
+static bool is_web_page(const char *text)
 {
-    return value && (cJSON_IsTrue(value) || value->child || (cJSON_IsString(value) && *value->valuestring));
+    static const char *const starts[] = {"<!doctype html", "<head>", "<body", "<form ", "<meta ", "<script"};
+    for (size_t i = 0; i < COUNT(starts); i++)
+        if (strncasecmp(text, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return *text == '<' && strcasestr(text, "<html");
 }
 
-const char *reply_suspicion(const struct http_reply *reply)
+static bool has_content(const cJSON *value)
 {
-    const char *text = text_of(reply);
-    if (*text == '<' && (strcasestr(text, "<html") || strcasestr(text, "<!doctype html") ||
-                         strcasestr(text, "<body") || strcasestr(text, "<form")))
-        return "an HTML page, as a proxy's login does";
-    cJSON *value = parse(reply);
+    return value && (cJSON_IsTrue(value) || value->child);
+}
+
+static bool denies_success(const cJSON *value)
+{
+    return cJSON_IsFalse(json_get(value, REPLY(success))) || cJSON_IsFalse(json_get(value, REPLY(ok)));
+}
+
+static bool has_error_status(const cJSON *value)
+{
     const char *status = json_text(value, REPLY(status));
-    bool is_error =
-        (status && (strncasecmp(status, "err", 3) == 0 || strncasecmp(status, "fail", 4) == 0)) ||
-        has_content(json_get(value, REPLY(error))) || has_content(json_get(value, REPLY(errors))) ||
-        cJSON_IsFalse(json_get(value, REPLY(success))) || cJSON_IsFalse(json_get(value, REPLY(ok)));
+    return status && strcasecmp(status, "error") == 0;
+}
+
+static bool any_item(const cJSON *list, bool (*holds)(const cJSON *item))
+{
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item; item = item->next)
+        if (holds(item))
+            return true;
+    return false;
+}
+
+static bool is_error(const cJSON *value)
+{
+    /* A server may answer with the document that it has stored, whose errors are the node's. */
+    bool is_echo = json_get(value, DOCUMENT(fingerprint)) != NULL;
+    return denies_success(value) || any_item(value, denies_success) || has_error_status(value) ||
+           any_item(json_get(value, REPLY(result)), has_error_status) ||
+           has_content(json_get(value, REPLY(error))) ||
+           (!is_echo && has_content(json_get(value, REPLY(errors))));
+}
+
+/* Each of these may also be a column of a record that the server echoes. */
+static bool is_doubtful(const cJSON *value)
+{
+    for (const cJSON *item = cJSON_IsObject(value) ? value->child : NULL; item; item = item->next) {
+        const char *key = item->string;
+        const char *text = cJSON_IsString(item) ? item->valuestring : "";
+        bool is_about_errors = text_has_word("error errors", key);
+        if ((is_about_errors && *text) ||
+            (text_equal(key, REPLY(status)) && (!strncasecmp(text, "fail", 4) || !strncasecmp(text, "err", 3))) ||
+            (cJSON_IsNumber(item) && item->valuedouble > 0 &&
+             (is_about_errors || strcasestr(key, "rejected") || strcasestr(key, "failed"))))
+            return true;
+    }
+    return false;
+}
+
+enum reply_meaning reply_interpret(const struct http_reply *reply)
+{
+    /* Apache answers a PUT with 201 and a page. */
+    if (reply->status == 200 && is_web_page(text_of(reply)))
+        return REPLY_WEB_PAGE;
+    cJSON *value = parse(reply);
+    enum reply_meaning meaning = is_error(value)                              ? REPLY_ERROR
+                                 : reply->status == 207 || is_doubtful(value) ? REPLY_DOUBTFUL
+                                                                              : REPLY_TAKEN;
     cJSON_Delete(value);
-    return is_error ? "what looks like an error" : NULL;
+    return meaning;
 }

@@ -8,7 +8,15 @@
 /* Whether the filter of --accept is true of the answer's body. */
 bool reply_is_accepted(const struct jq_program *filter, const struct http *http,
                        const struct http_reply *reply, struct error *error);
-/* Without a filter: what the answer looks like, if that is not success; or NULL. */
-const char *reply_suspicion(const struct http_reply *reply);
+
+enum reply_meaning {
+    REPLY_TAKEN,
+    REPLY_DOUBTFUL,
+    REPLY_ERROR,
+    REPLY_WEB_PAGE,
+};
+
+/* Without a filter: what the answer says, in the ways that APIs commonly say it. */
+enum reply_meaning reply_interpret(const struct http_reply *reply);
 
 #endif

@@ -14,9 +14,8 @@
 #include "document/placeholders.h"
 #include "render/columns.h"
 
-#define REPLY_LIMIT ((size_t)64 << 10)
 /* Some servers answer with all that they have stored. */
-#define ACCEPT_REPLY_LIMIT ((size_t)4 << 20)
+#define REPLY_LIMIT ((size_t)4 << 20)
 /* Milliseconds. jq is stopped a little before the deadline. */
 #define LAST_MOMENT 10
 
@@ -66,7 +65,7 @@ static char *make_key(const struct endpoint *endpoint, const char *key, size_t i
 {
     if (!endpoint->transform.text)
         return copy_text(key);
-    char *occasion = format_text("%zu %s", index, endpoint->transform.text);
+    char *occasion = format_text("%zu %s", index, endpoint->form);
     char *made = endpoint_derive_key(key, occasion);
     free(occasion);
     return made;
@@ -83,11 +82,10 @@ static void set_headers(const struct endpoint *endpoint, const char *key)
         headers_set(headers, copy_text(endpoint->headers.items[i]));
 }
 
-static enum endpoint_result judge_failure(const struct endpoint *endpoint, const struct http_reply *reply)
+static enum endpoint_result judge_failure(const struct http_reply *reply)
 {
     long status = reply->status;
-    /* With a program, the fault is likely its own, and the document waits for it to be mended. */
-    if (!endpoint->transform.text && (status == 400 || status == 413 || status == 422))
+    if (status == 400 || status == 413 || status == 422)
         return ENDPOINT_REJECTED;
     if (!status && reply->is_unknown)
         return ENDPOINT_UNANSWERED;
@@ -100,36 +98,74 @@ static enum endpoint_result judge_success(struct endpoint *endpoint, const struc
     if (endpoint->accept.text)
         return reply_is_accepted(&endpoint->accept, endpoint->http, reply, error) ? ENDPOINT_DELIVERED
                                                                                   : ENDPOINT_REFUSED;
-    const char *suspicion = endpoint->has_warned ? NULL : reply_suspicion(reply);
-    if (suspicion) {
-        char *text = http_excerpt(endpoint->http, buffer_text(&reply->body));
-        diagnose(
-            "%s answered %ld with %s; it counts as delivered, unless --accept says what a good answer is: %s",
-            endpoint->shown, reply->status, suspicion, text);
-        free(text);
-        endpoint->has_warned = true;
-    }
-    return ENDPOINT_DELIVERED;
+    enum reply_meaning meaning = reply_interpret(reply);
+    if (meaning == REPLY_TAKEN)
+        return ENDPOINT_DELIVERED;
+    char *text = http_excerpt(endpoint->http, buffer_text(&reply->body));
+    if (meaning != REPLY_DOUBTFUL)
+        fail(error, "HTTP %ld with %s (if that is a good answer, say so with --accept): %s", reply->status,
+             meaning == REPLY_WEB_PAGE ? "an HTML page, such as a proxy's login" : "an error", text);
+    else if (!endpoint->has_warned)
+        diagnose("%s answered %ld with what looks like an error; it counts as delivered, unless --accept says "
+                 "what a good answer is: %s", endpoint->shown, reply->status, text);
+    endpoint->has_warned |= meaning == REPLY_DOUBTFUL;
+    free(text);
+    return meaning == REPLY_DOUBTFUL ? ENDPOINT_DELIVERED : ENDPOINT_REFUSED;
+}
+
+/* Whether the next body might fare better. Repeating a bad password can lock the account. */
+static bool may_concern_body(long status)
+{
+    return status && status / 100 != 3 && status != 401 && status != 407 && status != 408 && status != 429 &&
+           status <= 500;
 }
 
 static enum endpoint_result send_body(struct endpoint *endpoint, const char *url, const char *text,
-                                      bool *may_have_arrived, struct error *error)
+                                      struct http_reply *reply, struct error *error)
 {
     struct buffer body = {0};
-    struct http_reply reply = {0};
     buffer_add(&body, text);
     if (endpoint->options->gzip)
         gzip_in_place(&body);
-    struct http_request request = {endpoint->options->method, url, &body,
-                                   endpoint->accept.text ? ACCEPT_REPLY_LIMIT : REPLY_LIMIT};
-    enum endpoint_result result = http_send(endpoint->http, &request, &reply, error)
-                                      ? judge_success(endpoint, &reply, error)
-                                      : judge_failure(endpoint, &reply);
-    /* A server may store a body and then crash, or give an answer that --accept does not foresee. */
-    *may_have_arrived |= reply.status / 100 == 2 || reply.status == 500 || reply.is_unknown;
+    struct http_request request = {endpoint->options->method, url, &body, REPLY_LIMIT};
+    enum endpoint_result result = http_send(endpoint->http, &request, reply, error)
+                                      ? judge_success(endpoint, reply, error)
+                                      : judge_failure(reply);
     buffer_free(&body);
-    buffer_free(&reply.body);
+    buffer_free(&reply->body);
     return result;
+}
+
+/* The error is that of the first request that failed. */
+static enum endpoint_result send_bodies(struct endpoint *endpoint, const char *url, const struct names *bodies,
+                                        const char *key, bool *may_have_arrived, struct error *error)
+{
+    enum endpoint_result failure = ENDPOINT_DELIVERED;
+    size_t taken = 0;
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < bodies->count; i++) {
+        char *own_key = make_key(endpoint, key, i);
+        set_headers(endpoint, own_key);
+        free(own_key);
+        struct http_reply reply = {0};
+        struct error later;
+        enum endpoint_result result =
+            send_body(endpoint, url, bodies->items[i], &reply, taken == i ? error : &later);
+        /* A server may store a body and then crash, or give an answer that is mistaken for a refusal. */
+        *may_have_arrived |= reply.status / 100 == 2 || reply.status == 500 || reply.is_unknown;
+        if (result == ENDPOINT_DELIVERED) {
+            taken++;
+            continue;
+        }
+        failure = result;
+        goes_on = may_concern_body(reply.status);
+        if (taken == i && bodies->count > 1) {
+            char *body = http_excerpt(endpoint->http, bodies->items[i]);
+            fail(error, "request %zu of %zu: %s; its body: %s", i + 1, bodies->count, error->message, body);
+            free(body);
+        }
+    }
+    return goes_on && taken && taken < bodies->count ? ENDPOINT_PARTLY_TAKEN : failure;
 }
 
 enum endpoint_result endpoint_send(struct endpoint *endpoint, const cJSON *document, const char *key,
@@ -138,17 +174,10 @@ enum endpoint_result endpoint_send(struct endpoint *endpoint, const cJSON *docum
     struct names bodies = {0};
     /* A document that has waited goes under its own time. */
     char *url = placeholders_fill(endpoint->url, document, FILL_ALL, url_escape, error);
-    enum endpoint_result result =
-        url && make_bodies(endpoint, document, &bodies, error) ? ENDPOINT_DELIVERED : ENDPOINT_REFUSED;
     *may_have_arrived = false;
-    for (size_t i = 0; result == ENDPOINT_DELIVERED && i < bodies.count; i++) {
-        char *own_key = make_key(endpoint, key, i);
-        set_headers(endpoint, own_key);
-        result = send_body(endpoint, url, bodies.items[i], may_have_arrived, error);
-        if (result != ENDPOINT_DELIVERED && bodies.count > 1)
-            fail(error, "request %zu of %zu: %s", i + 1, bodies.count, error->message);
-        free(own_key);
-    }
+    enum endpoint_result result = url && make_bodies(endpoint, document, &bodies, error)
+                                      ? send_bodies(endpoint, url, &bodies, key, may_have_arrived, error)
+                                      : ENDPOINT_REFUSED;
     names_free(&bodies);
     free(url);
     bool is_late = clock_now() + LAST_MOMENT >= endpoint->http->deadline;
