@@ -138,8 +138,7 @@ uint32_t text_find_unusual(const char *text, size_t length)
 
 uint32_t text_find_unusual_on_line(const char *text, size_t length, size_t line)
 {
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    size_t at = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    size_t at = 0;
     for (; line > 1 && at < length; at++)
         line -= text[at] == '\n';
     const char *end = memchr(text + at, '\n', length - at);

@@ -2,6 +2,7 @@
 #include "cli/config.h"
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/command.h"
 #include "deliver/http/credential.h"
 #include "deliver/http/headers.h"
@@ -358,9 +359,13 @@ bool config_read(struct options *options, struct error *error)
         return true;
     const char *path = options->config ? options->config : CONFIG_PATH;
     struct buffer text = {0};
-    bool valid = files_read(AT_FDCWD, path, SIZE_LIMIT, &text)
-                     ? config_parse(path, buffer_text(&text), text.length, options, error)
-                     : do_without(path, options, error);
+    bool valid;
+    if (!files_read(AT_FDCWD, path, SIZE_LIMIT, &text))
+        valid = do_without(path, options, error);
+    else if (!text_file_decode(&text, error))
+        valid = fail(error, "%s: %s", path, error->message);
+    else
+        valid = config_parse(path, buffer_text(&text), text.length, options, error);
     buffer_free(&text);
     return valid;
 }

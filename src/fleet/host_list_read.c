@@ -90,12 +90,10 @@ bool host_list_expand(const char *list, size_t limit, struct names *names, struc
 static bool read_file(const char *path, struct names *names, struct error *error)
 {
     struct buffer text = {0};
-    bool valid = input_read_all(path, FILE_MEBIBYTES, &text, error) &&
-                 (strlen(buffer_text(&text)) == text.length || fail(error, "it is not text"));
+    bool valid = input_read_all(path, FILE_MEBIBYTES, &text, error);
     size_t number = 0;
     for (char *rest = text.data, *line; valid && (line = strsep(&rest, "\n"));) {
         number++;
-        line += text_starts(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         line[strcspn(line, "#")] = '\0';
         valid = host_list_expand(line, MOST_NAMES, names, error) ||
                 fail(error, "line %zu: %s", number, error->message);

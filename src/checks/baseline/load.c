@@ -42,9 +42,7 @@ static size_t explain_syntax(const yaml_parser_t *parser, struct error *error)
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
                     struct error *error)
 {
-    size_t mark =
-        length >= strlen(BYTE_ORDER_MARK) && text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    struct source_text source = {.at = text + mark, .end = text + length};
+    struct source_text source = {.at = text, .end = text + length};
     read_yaml_start(&source.parser);
     yaml_parser_set_input(&source.parser, feed, &source);
     cJSON *tree = NULL;

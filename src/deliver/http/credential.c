@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/text_file.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 #define SIZE_LIMIT 65536
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 char *credential_path(const char *name)
 {
@@ -62,17 +62,16 @@ char *credential_read(const char *option, const char *name, int64_t deadline, st
     int reason = descriptor >= 0 && files_read_until(descriptor, SIZE_LIMIT, deadline, &content) ? 0 : errno;
     if (descriptor >= 0)
         close(descriptor);
-    size_t length = content.length;
+    bool is_text = !reason && text_file_decode(&content, error);
     char *whole = buffer_take(&content);
     char *text = NULL;
     if (reason)
         fail(error, "%s: cannot read %s: %s", option, path,
              reason == ETIME ? "nothing came before the deadline" : strerror(reason));
-    else if (strlen(whole) != length)
-        fail(error, "%s: %s is not plain text; save it as UTF-8", option, path);
+    else if (!is_text)
+        fail(error, "%s: cannot use %s: %s", option, path, error->message);
     else
-        text =
-            copy_text(text_trim(whole + (text_starts(whole, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0)));
+        text = copy_text(text_trim(whole));
     free(whole);
     free(path);
     return text;

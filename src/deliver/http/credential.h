@@ -13,7 +13,7 @@ bool credential_is_provided(const char *name);
 char *credential_path(const char *name);
 /* Whether the file could be read. It reads nothing, since a pipe gives its text only once. NULL passes. */
 bool credential_check(const char *option, const char *name, struct error *error);
-/* The trimmed text, without a byte order mark, or NULL. A pipe is waited for until the deadline. */
+/* The trimmed text, as text_file_decode leaves it, or NULL. A pipe is waited for until the deadline. */
 char *credential_read(const char *option, const char *name, int64_t deadline, struct error *error);
 /* The same for a file that holds one word of ASCII, such as a token. */
 char *credential_read_word(const char *option, const char *name, int64_t deadline, struct error *error);

@@ -34,21 +34,12 @@ enum {
 
 bool jq_load(struct jq_program *program, const char *path, struct error *error)
 {
-    struct buffer file = {0};
     struct buffer text = {0};
-    bool is_read =
-        input_read_all(path, PROGRAM_MEBIBYTES, &file, error) &&
-        (strlen(buffer_text(&file)) == file.length || fail(error, "it is not plain text; save it as UTF-8"));
-    /* jq takes neither a byte order mark nor a carriage return. */
-    for (size_t i = text_starts(file.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0; i < file.length;
-         i++)
-        if (!text_starts(file.data + i, "\r\n"))
-            buffer_append(&text, file.data[i] == '\r' ? "\n" : file.data + i, 1);
+    bool is_read = input_read_all(path, PROGRAM_MEBIBYTES, &text, error);
     char *copy = copy_text(path);
     program->folder = copy_text(dirname(copy));
     program->text = buffer_take(&text);
     free(copy);
-    buffer_free(&file);
     return is_read || fail(error, "%s: cannot use %s: %s", program->option, path, error->message);
 }
 

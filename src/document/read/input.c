@@ -1,6 +1,8 @@
 /* Undoing compression and encoding. */
 #include "document/read/input.h"
 
+#include "base/text_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -86,30 +88,12 @@ ssize_t input_read(struct input *input, char *bytes, size_t size, struct error *
 
 static bool choose_encoding(struct input *input, struct error *error)
 {
-    static const struct {
-        const char *mark;
-        size_t length;
-        const char *name;
-    } encodings[] = {
-        {"\xFF\xFE\0\0", 4, "UTF-32LE"},
-        {"\0\0\xFE\xFF", 4, "UTF-32BE"},
-        {"\xFF\xFE", 2, "UTF-16LE"},
-        {"\xFE\xFF", 2, "UTF-16BE"},
-    };
     ssize_t count = read_unpacked(input, input->held, LONGEST_MARK, error);
     if (count < 0)
         return false;
     input->held_length = (size_t)count;
-    for (size_t i = 0; i < COUNT(encodings) && !input->encoding; i++) {
-        if (input->held_length < encodings[i].length ||
-            memcmp(input->held, encodings[i].mark, encodings[i].length) != 0)
-            continue;
-        input->converter = iconv_open("UTF-8", encodings[i].name);
-        if ((intptr_t)input->converter == -1)
-            return fail(error, "this system cannot convert %s; save the file as UTF-8", encodings[i].name);
-        input->encoding = encodings[i].name;
-    }
-    return true;
+    return text_file_find_encoding(&(struct buffer){.data = input->held, .length = input->held_length},
+                                   &input->encoding, &input->converter, error);
 }
 
 struct input *input_open(const char *path, struct error *error)
@@ -159,5 +143,6 @@ bool input_read_all(const char *path, size_t most_mebibytes, struct buffer *text
         buffer_append(text, piece, (size_t)count);
     input_close(input);
     return count >= 0 &&
-           (text->length <= most_mebibytes << 20 || fail(error, "it is larger than %zu MiB", most_mebibytes));
+           (text->length <= most_mebibytes << 20 || fail(error, "it is larger than %zu MiB", most_mebibytes)) &&
+ text_file_decode(text, error);
 }

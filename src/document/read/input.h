@@ -15,7 +15,7 @@ struct input *input_open(const char *path, struct error *error);
 ssize_t input_read(struct input *input, char *bytes, size_t size, struct error *error);
 void input_close(struct input *input);
 
-/* Appends a whole file. */
+/* A whole file, as text_file_decode leaves it. */
 bool input_read_all(const char *path, size_t most_mebibytes, struct buffer *text, struct error *error);
 
 #endif

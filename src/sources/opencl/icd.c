@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "probe/helper_process.h"
 
 #include <errno.h>
@@ -45,8 +46,13 @@ static void note_file(struct buffer *found, const char *path)
         note(found, "", path, errno);
         return;
     }
-    text[strcspn(text, "\r\n")] = '\0';
-    const char *library = text_trim(text + (text_starts(text, "\xEF\xBB\xBF") ? 3 : 0));
+    struct buffer file = {0};
+    buffer_add(&file, text);
+    free(text);
+    text_file_decode(&file, &(struct error){0});
+    text = buffer_take(&file);
+    text[strcspn(text, "\n")] = '\0';
+    const char *library = text_trim(text);
     note(found, library, path, *library ? 0 : ENODATA);
     free(text);
 }
