@@ -117,6 +117,14 @@ static const struct repeatable *find_repeatable(const char *key)
     return NULL;
 }
 
+static char *spell_as_option(const char *name)
+{
+    char *key = copy_text(name);
+    for (char *at = key; (at = strchr(at, '_'));)
+        *at = '-';
+    return key;
+}
+
 static bool takes(const struct reader *reader, const char *argument)
 {
     return text_equal(reader->option->argument, argument);
@@ -163,11 +171,14 @@ static bool set(struct reader *reader, const char *text)
                 "the config file holds no secret; put this in a file of its own, and write \"@FILE\" here");
 }
 
+static const char *const words_for_on[] = {"true", "yes", "on", "y", "1", NULL};
+static const char *const words_for_off[] = {"false", "no", "off", "n", "0", NULL};
+
 static bool read_switch(struct reader *reader)
 {
-    if (is_word(reader, (const char *const[]){"true", "yes", "on", "y", "1", NULL}))
+    if (is_word(reader, words_for_on))
         return set(reader, NULL);
-    return is_word(reader, (const char *const[]){"false", "no", "off", "n", "0", NULL}) ||
+    return is_word(reader, words_for_off) ||
            fail(reader->error, "the value must be true or false");
 }
 
@@ -178,8 +189,55 @@ static bool expect_scalar(struct reader *reader)
                 "one value is expected here, not a list or mapping; quote it if it starts with { or [");
 }
 
+/* Whether the name, with the value at hand, would be a setting if it were not indented. A label such as
+ * "source: leased" would not. */
+static bool is_setting(const struct reader *reader, const char *name)
+{
+    char *key = spell_as_option(name);
+    const struct option *option = option_find(key);
+    free(key);
+    if (!option || option->group & NOT_IN_A_FILE)
+        return false;
+    if (strchr(option->name, '-') || !is(reader, YAML_SCALAR_EVENT))
+        return true;
+    if (!option->argument)
+        return is_word(reader, words_for_on) || is_word(reader, words_for_off);
+    /* HTTP has a header of this name, which holds a media type. */
+    if (takes(reader, "HEADER") && text_equal(name, "accept") && strchr(scalar(reader), '/'))
+        return false;
+    struct options trial = {0};
+    options_start(&trial);
+    bool is_taken = option->set(&trial, option, scalar(reader), &(struct error){0});
+    options_free(&trial);
+    return is_taken;
+}
+
+/* The event is the name. */
+static bool read_pair(struct reader *reader, const char *name, const char *separator, bool is_in_braces)
+{
+    bool may_be_key = !is_in_braces && reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    size_t line = reader->line;
+    if (!advance(reader))
+        return false;
+    if (may_be_key && is_setting(reader, name)) {
+        reader->line = line;
+        return fail(reader->error,
+                    "%s is a key of the config file; remove its indentation, or quote it if it is a %s's name",
+                    name, reader->option->name);
+    }
+    if (!expect_scalar(reader))
+        return false;
+    if (is_in_braces && is_null(reader) && !*scalar(reader))
+        return fail(reader->error, "'%s' has no value; write {name: value}, with a space after the colon", name);
+    char *pair = format_text("%s%s%s", name, separator, text_trim(scalar(reader)));
+    bool valid = set(reader, pair);
+    free(pair);
+    return valid;
+}
+
 static bool read_pairs(struct reader *reader, const char *separator)
 {
+    bool is_in_braces = reader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     while (advance(reader)) {
         if (is(reader, YAML_MAPPING_END_EVENT))
             return true;
@@ -191,13 +249,9 @@ static bool read_pairs(struct reader *reader, const char *separator)
         if (cJSON_GetObjectItemCaseSensitive(reader->names, name))
             return fail(reader->error, "%s is given twice", name);
         json_set(reader->names, name, cJSON_CreateTrue());
-        struct buffer pair = {0};
-        buffer_format(&pair, "%s%s", name, separator);
-        bool valid = advance(reader) && expect_scalar(reader);
-        if (valid)
-            buffer_add(&pair, text_trim(scalar(reader)));
-        valid = valid && set(reader, pair.data);
-        buffer_free(&pair);
+        char *kept = copy_text(name);
+        bool valid = read_pair(reader, kept, separator, is_in_braces);
+        free(kept);
         if (!valid)
             return false;
     }
@@ -209,6 +263,9 @@ static bool read_item(struct reader *reader, const struct repeatable *repeatable
 {
     if (repeatable && is(reader, YAML_MAPPING_START_EVENT))
         return read_pairs(reader, repeatable->separator);
+    if (repeatable && is(reader, YAML_SCALAR_EVENT) && reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        reader->event.end_mark.line > reader->event.start_mark.line)
+        return fail(reader->error, "YAML joins these lines into one value; start each with '- '");
     return expect_scalar(reader) && set(reader, text_trim(scalar(reader)));
 }
 
@@ -260,9 +317,7 @@ static bool read_key(struct reader *reader)
 {
     if (!expect_scalar(reader))
         return false;
-    char *key = copy_text(scalar(reader));
-    for (char *at = key; (at = strchr(at, '_'));)
-        *at = '-';
+    char *key = spell_as_option(scalar(reader));
     const struct repeatable *repeatable = find_repeatable(key);
     const struct option *option = option_find(repeatable ? repeatable->name : key);
     const struct option *nearest = option ? NULL : option_nearest(key);

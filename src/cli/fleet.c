@@ -147,6 +147,7 @@ static enum status judge_strictly(const cJSON *report, bool is_shown)
         enum status status;
     } lists[] = {{REPORT(failing), "failing", STATUS_NO},
                  {REPORT(unverified_nodes), "unverified", STATUS_UNVERIFIED},
+                 {REPORT(clock_ahead), "dated in the future", STATUS_UNVERIFIED},
                  {REPORT(stale), "stale", STATUS_NO},
                  {REPORT(missing_nodes), NEVER_REPORTED, STATUS_NO}};
     enum status status = STATUS_OK;

@@ -16,9 +16,9 @@ static enum status run_topology(const struct options *options)
     if (output_format(options) == &table_format) {
         status = output_result(options, document, topology_print);
     } else {
-        cJSON *topology = topology_make(document);
-        status = output_render(options, output_format(options), topology);
-        cJSON_Delete(topology);
+        struct long_list paths = topology_open(document);
+        status = output_list(options, paths);
+        topology_close(paths);
     }
     if (!document_minor_version(document))
         diagnose("the document is from gpuinv 1.0, which recorded neither NICs nor the PCI tree");

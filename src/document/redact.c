@@ -4,11 +4,49 @@
 #include "document/document.h"
 
 #include <ctype.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A shorter one, such as a label "1", would be found inside other words. */
 #define SHORTEST_IN_PROSE 4
+#define IDENTIFIER_CHARACTERS "0123456789abcdefABCDEF-:"
+
+struct stand_in {
+    const char *text;
+    size_t length;
+    char *name;
+    bool is_sought; /* elsewhere too. A folder called "build" must not take that word from the messages */
+};
+
+/* A tree of them, by their text in any letter case. */
+struct stand_ins {
+    void *tree;
+    size_t count;
+    size_t longest;
+};
+
+static int compare_stand_ins(const void *left, const void *right)
+{
+    const struct stand_in *a = left;
+    const struct stand_in *b = right;
+    return a->length != b->length ? (a->length < b->length ? -1 : 1) : strncasecmp(a->text, b->text, a->length);
+}
+
+static void free_stand_in(void *item)
+{
+    struct stand_in *stand_in = item;
+    free((char *)stand_in->text);
+    free(stand_in->name);
+    free(stand_in);
+}
+
+static struct stand_in *look_up(const struct stand_ins *stand_ins, const char *text, size_t length)
+{
+    struct stand_in **place =
+        tfind(&(struct stand_in){.text = text, .length = length}, &stand_ins->tree, compare_stand_ins);
+    return place ? *place : NULL;
+}
 
 /* Sources spell one UUID with and without a prefix. */
 static size_t prefix_length(const char *text)
@@ -21,7 +59,7 @@ static bool is_identifier(const char *text)
     enum {
         SHORTEST = 10
     };
-    return strlen(text) >= SHORTEST && !text[strspn(text, "0123456789abcdefABCDEF-:")];
+    return strlen(text) >= SHORTEST && !text[strspn(text, IDENTIFIER_CHARACTERS)];
 }
 
 /* An identifier keeps its form, with zeros and then the count for its digits. Anything else gets a plain
@@ -49,25 +87,110 @@ static void set_text(cJSON *value, char *text)
     value->valuestring = text;
 }
 
-/* stand_ins maps each private text to its stand-in, in any letter case. */
-static void replace_whole(cJSON *value, cJSON *stand_ins)
+static const char *name_for(struct stand_ins *stand_ins, const char *text, bool is_sought)
+{
+    struct stand_in *stand_in = look_up(stand_ins, text, strlen(text));
+    if (!stand_in) {
+        stand_in = allocate(1, sizeof *stand_in);
+        *stand_in = (struct stand_in){copy_text(text), strlen(text), make_stand_in(text, ++stand_ins->count), false};
+        if (!tsearch(stand_in, &stand_ins->tree, compare_stand_ins))
+            memory_exhausted();
+        stand_ins->longest = stand_in->length > stand_ins->longest ? stand_in->length : stand_ins->longest;
+    }
+    stand_in->is_sought |= is_sought;
+    return stand_in->name;
+}
+
+static void replace_whole(cJSON *value, struct stand_ins *stand_ins)
 {
     size_t prefix = prefix_length(value->valuestring);
     const char *text = value->valuestring + prefix;
-    if (text_is_placeholder(text))
-        return;
-    if (!cJSON_GetObjectItem(stand_ins, text))
-        cJSON_AddItemToObject(
-            stand_ins, text,
-            json_take_string(make_stand_in(text, (size_t)cJSON_GetArraySize(stand_ins) + 1)));
-    set_text(value, format_text("%.*s%s", (int)prefix, value->valuestring,
-                                cJSON_GetObjectItem(stand_ins, text)->valuestring));
+    if (!text_is_placeholder(text))
+        set_text(value, format_text("%.*s%s", (int)prefix, value->valuestring, name_for(stand_ins, text, true)));
 }
 
-static void replace_private(const struct shape *shape, cJSON *value, bool is_private, cJSON *stand_ins)
+/* The parts of a path that tell how a driver was installed, and nothing of who did it. */
+static bool is_public(const char *part, bool is_last)
+{
+    static const char usual[] = ". .. OpenCL amdgpu bin compat cuda driver etc home host intel lib lib32 lib64 local "
+                                "nvidia opengl-driver opt rocm run share stubs targets tmp usr var vendors wsl "
+                                "aarch64-linux-gnu x86_64-linux-gnu";
+    if (!*part || text_starts(part, "redacted-") || (!strchr(part, ' ') && text_has_word(usual, part)))
+        return true;
+    if (text_starts(part, "cuda-") || text_starts(part, "rocm-"))
+        return !part[strlen("cuda-") + strspn(part + strlen("cuda-"), "0123456789.")];
+    return is_last && (strstr(part, ".so") || strstr(part, ".icd"));
+}
+
+static void add_path(struct buffer *out, const char *path, size_t length, struct stand_ins *stand_ins)
+{
+    bool is_of_kernel = text_starts(path, "/sys/") || text_starts(path, "/proc/") ||
+                        (text_starts(path, "/dev/") && !text_starts(path, "/dev/shm/"));
+    char *copy = format_text("%.*s", (int)length, path);
+    for (char *rest = copy, *part; (part = strsep(&rest, "/"));) {
+        /* In a message, only the search for its text finds the end of a folder that has a space. */
+        buffer_add(out, is_of_kernel || is_public(part, !rest) ? part : name_for(stand_ins, part, strchr(part, ' ')));
+        buffer_add(out, rest ? "/" : "");
+    }
+    free(copy);
+}
+
+static void replace_library(cJSON *value, struct stand_ins *stand_ins)
+{
+    struct buffer path = {0};
+    add_path(&path, value->valuestring, strlen(value->valuestring), stand_ins);
+    set_text(value, buffer_take(&path));
+}
+
+static void replace_in_paths(cJSON *value, struct stand_ins *stand_ins)
+{
+    static const char around[] = " \t\n'\"`()[]:;,=";
+    struct buffer text = {0};
+    for (const char *at = value->valuestring; *at;) {
+        size_t length = strcspn(at, around);
+        length -= length > 1 && at[length - 1] == '.';
+        if (*at == '/' || text_starts(at, "./") || text_starts(at, "../"))
+            add_path(&text, at, length, stand_ins);
+        else
+            buffer_append(&text, at, length += !length);
+        at += length;
+    }
+    set_text(value, buffer_take(&text));
+}
+
+static void replace_alone(cJSON *value, struct stand_ins *stand_ins)
+{
+    if (cJSON_IsString(value))
+        set_text(value, copy_text(name_for(stand_ins, value->valuestring, false)));
+}
+
+/* A baseline is the site's own text, and may name other nodes. Its messages quote it, so they are made anew. */
+static void replace_baseline(cJSON *document, struct stand_ins *stand_ins)
+{
+    cJSON *item;
+    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(summary.baseline_profiles)))
+        replace_alone(item, stand_ins);
+    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings))) {
+        replace_alone(json_get(item, FINDING(profile)), stand_ins);
+        replace_alone(json_get(item, FINDING(expected)), stand_ins);
+        const char *path = json_text(item, FINDING(path));
+        const char *actual = json_text(item, FINDING(actual));
+        if (path && json_get(item, FINDING(expected)))
+            json_set(item, FINDING(message),
+                     json_take_string(format_text("The rule on %s %s%s.", path,
+                                                  actual ? "does not allow " : "could not be checked",
+                                                  actual ? actual : "")));
+        else if (text_equal(json_text(item, FINDING(code)), "baseline_unverified"))
+            json_set(item, FINDING(message), json_string("The baseline, or a profile of it, was not checked."));
+    }
+}
+
+static void replace_private(const struct shape *shape, cJSON *value, bool is_private, struct stand_ins *stand_ins)
 {
     if (is_private && cJSON_IsString(value))
         replace_whole(value, stand_ins);
+    else if (cJSON_IsString(value) && text_equal(value->string, GROUP(library)))
+        replace_library(value, stand_ins);
     for (cJSON *item = value->child, *next; item; item = next) {
         next = item->next;
         const struct field *field = shape->kind == SHAPE_OBJECT ? shape_find(shape, item->string) : NULL;
@@ -80,21 +203,23 @@ static void replace_private(const struct shape *shape, cJSON *value, bool is_pri
 }
 
 /* The longest private text that starts here, as a whole word; or NULL. */
-static const cJSON *find_at(const char *text, const cJSON *stand_ins, bool is_message, size_t shortest)
+static const struct stand_in *find_at(const char *text, const struct stand_ins *stand_ins, bool is_message,
+                                      size_t shortest)
 {
-    const cJSON *found = NULL;
-    for (const cJSON *pair = stand_ins->child; pair; pair = pair->next) {
-        size_t length = strlen(pair->string);
-        if (length >= shortest && strncasecmp(text, pair->string, length) == 0 &&
-            !isalnum((unsigned char)text[length]) && (is_message || is_identifier(pair->string)) &&
-            (!found || length > strlen(found->string)))
-            found = pair;
+    const struct stand_in *found = NULL;
+    for (size_t length = 1; length <= stand_ins->longest && text[length - 1]; length++) {
+        if (!is_message && !strchr(IDENTIFIER_CHARACTERS, text[length - 1]))
+            break;
+        const struct stand_in *stand_in =
+            length < shortest || isalnum((unsigned char)text[length]) ? NULL : look_up(stand_ins, text, length);
+        if (stand_in && stand_in->is_sought && (is_message || is_identifier(stand_in->text)))
+            found = stand_in;
     }
     return found;
 }
 
 /* udev names an interface after its MAC, as in enx02fc00000001, and an RDMA device after its GUID. */
-static void replace_in_names(cJSON *value, cJSON *stand_ins)
+static void replace_in_names(cJSON *value, struct stand_ins *stand_ins)
 {
     enum {
         MAC_DIGITS = 12,
@@ -119,33 +244,37 @@ static void replace_in_names(cJSON *value, cJSON *stand_ins)
 
 /* A driver may repeat an identifier under any key. Names are looked for only in messages, because a node that
  * is called "nvidia" must not rename its driver. */
-static void replace_repeats(cJSON *value, cJSON *stand_ins, size_t shortest)
+static void replace_repeats(cJSON *value, struct stand_ins *stand_ins, size_t shortest)
 {
-    bool quotes_label =
-        cJSON_IsObject(value) && text_starts(json_text(value, FINDING(path)), DOCUMENT(labels));
+    const char *path = cJSON_IsObject(value) ? json_text(value, FINDING(path)) : NULL;
+    bool quotes_name = text_starts(path, DOCUMENT(labels)) || text_equal(path, DOCUMENT(host.id)) ||
+                       text_equal(path, DOCUMENT(host.hostname));
     for (cJSON *item = value->child; item; item = item->next)
-        replace_repeats(item, stand_ins, quotes_label ? 1 : SHORTEST_IN_PROSE);
+        replace_repeats(item, stand_ins, quotes_name ? 1 : SHORTEST_IN_PROSE);
     if (!cJSON_IsString(value))
         return;
     replace_in_names(value, stand_ins);
     bool is_message =
         (text_equal(value->string, FINDING(message)) || text_equal(value->string, FINDING(actual)) ||
-         text_equal(value->string, FINDING(expected)));
+         text_equal(value->string, GROUP(library)));
     struct buffer text = {0};
     for (const char *at = value->valuestring; *at;) {
-        const cJSON *pair = at > value->valuestring && isalnum((unsigned char)at[-1])
+        const struct stand_in *pair = at > value->valuestring && isalnum((unsigned char)at[-1])
                                 ? NULL
                                 : find_at(at, stand_ins, is_message, shortest);
-        buffer_append(&text, pair ? pair->valuestring : at, pair ? strlen(pair->valuestring) : 1);
-        at += pair ? strlen(pair->string) : 1;
+        buffer_append(&text, pair ? pair->name : at, pair ? strlen(pair->name) : 1);
+        at += pair ? pair->length : 1;
     }
     set_text(value, buffer_take(&text));
+    if (strchr(value->valuestring, '/'))
+        replace_in_paths(value, stand_ins);
 }
 
 void redact(cJSON *document)
 {
-    cJSON *stand_ins = cJSON_CreateObject();
-    replace_private(document_shape(), document, false, stand_ins);
-    replace_repeats(document, stand_ins, SHORTEST_IN_PROSE);
-    cJSON_Delete(stand_ins);
+    struct stand_ins stand_ins = {0};
+    replace_private(document_shape(), document, false, &stand_ins);
+    replace_baseline(document, &stand_ins);
+    replace_repeats(document, &stand_ins, SHORTEST_IN_PROSE);
+    tdestroy(stand_ins.tree, free_stand_in);
 }

@@ -4,7 +4,8 @@
 
 #include "base/json.h"
 
-/* Replaces each value that a table marks as PRIVATE by a stand-in, wherever it stands, and drops the keys
+/* Replaces each value that a table marks as PRIVATE by a stand-in, wherever it stands; likewise the site's own
+ * folders in paths, and the words of its baseline. Drops the keys
  * that no table declares. Stand-ins are counted out, not hashed, because a serial number could be guessed
  * from its hash. The fingerprint is left for the caller to make anew. */
 void redact(cJSON *document);

@@ -39,7 +39,7 @@ static void take_document(cJSON *document, struct stamp stamp, void *context)
         return;
     struct archived entry = {.stamp = stamp};
     if (archive->drops_misdated &&
-        (stamp.collected < EARLIEST || stamp.collected > archive->now + CLOCK_TOLERANCE)) {
+        (stamp.collected < EARLIEST || stamp.is_ahead)) {
         pthread_mutex_lock(&archive->servers.lock);
         add_entry(&archive->misdated, entry);
         pthread_mutex_unlock(&archive->servers.lock);
@@ -90,9 +90,9 @@ static void sort_list(struct archived_list *list)
 
 void archive_read(struct archive *archive, char *const *paths, size_t count)
 {
-    archive->now = time(NULL);
     shelf_read(&archive->shelf, paths, count, READ_UNORDERED, take_document, archive);
     servers_settle(&archive->servers, join_lists);
+    shelf_name_ahead(&archive->shelf, &archive->servers);
     for (size_t i = 0; i < archive->servers.count; i++)
         sort_list(archive->servers.items[i]->data);
     sort_list(&archive->misdated);

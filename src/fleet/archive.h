@@ -30,7 +30,6 @@ struct archive {
     struct servers servers;
     struct spool spool;
     struct archived_list misdated;
-    time_t now;
 };
 #define ARCHIVE_EMPTY ((struct archive){.servers = SERVERS_EMPTY, .spool = SPOOL_EMPTY})
 

@@ -224,6 +224,7 @@ static enum verdict name_left_out(const struct draft *draft)
 enum verdict draft_write(struct draft *draft, struct buffer *out)
 {
     servers_settle(&draft->servers, keep_newer);
+    shelf_name_ahead(&draft->shelf, &draft->servers);
     draft->nodes = allocate(draft->servers.count, sizeof(struct draft_node *));
     for (; draft->node_count < draft->servers.count; draft->node_count++)
         draft->nodes[draft->node_count] = draft->servers.items[draft->node_count]->data;

@@ -146,6 +146,7 @@ void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
                                             : READ_UNORDERED,
                take_document, fleet);
     servers_settle(&fleet->servers, keep_newer);
+    shelf_name_ahead(&fleet->shelf, &fleet->servers);
     count_under_twins(fleet);
     fleet->unused_profiles = list_unused_profiles(fleet);
     fleet->doubtful = cJSON_CreateArray();

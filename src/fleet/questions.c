@@ -32,13 +32,15 @@ static bool set_test(struct rule *rule, const char *sign, char *value, struct er
 {
     struct value_test *test = &rule->value;
     if (*sign == '=' || *sign == '!') {
+        test->allows_by_commas = true;
         names_add(*sign == '=' ? &test->allowed : &test->refused, value);
         return true;
     }
     *(*sign == '>' ? &test->least : &test->most) = value;
     *(*sign == '>' ? &test->least_is_excluded : &test->most_is_excluded) = sign[1] != '=';
-    return (query_path_item(&rule->path)->kind != SHAPE_BOOLEAN && !strchr(value, '*')) ||
-           fail(error, "only = and != take true, false or a *");
+    if (query_path_item(&rule->path)->kind == SHAPE_BOOLEAN || strchr(value, '*'))
+        return fail(error, "only = and != take true, false or a *");
+    return value_check_bound(&rule->path, value, error);
 }
 
 static bool is_of_finding(const struct query_path *path, const char *key)

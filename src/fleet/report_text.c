@@ -150,7 +150,7 @@ static void print_node_lists(const cJSON *report, struct buffer *out)
                  {REPORT(missing_nodes), "Never reported"},
                  {REPORT(unexpected_nodes), "Not expected"},
                  {REPORT(stale), "Stale"},
-                 {REPORT(clock_ahead), "Dated in the future, which hides later documents"},
+                 {REPORT(clock_ahead), "Dated in the future"},
                  {REPORT(incomplete), "Incomplete"},
                  {REPORT(unknown_gpus), "With GPUs in an unknown state"}};
     for (size_t i = 0; i < COUNT(lists); i++) {

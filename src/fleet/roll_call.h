@@ -1,5 +1,5 @@
-/* Which nodes of a list of names have reported. A node answers to its id, its host name, or either without
- * its domain. */
+/* Which nodes of a list of names have reported. A node answers to its id or its host name, in any letter
+ * case, also where only one of the two sides has a domain. */
 #ifndef GPUINV_FLEET_ROLL_CALL_H
 #define GPUINV_FLEET_ROLL_CALL_H
 

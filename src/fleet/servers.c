@@ -11,6 +11,8 @@
 
 int stamp_compare(const struct stamp *a, const struct stamp *b)
 {
+    if (a->is_ahead != b->is_ahead)
+        return a->is_ahead ? -1 : 1;
     if (a->collected != b->collected)
         return a->collected < b->collected ? -1 : 1;
     return a->file != b->file ? (a->file < b->file ? -1 : 1)
@@ -44,7 +46,7 @@ bool servers_is_newest(struct servers *servers, const cJSON *document, struct st
     struct server key = key_of(document);
     pthread_mutex_lock(&servers->lock);
     struct server **known = tfind(&key, &servers->index, compare_parts);
-    bool is_newest = !known || stamp_compare(&stamp, &(*known)->newest) > 0;
+    bool is_newest = !known || stamp.is_ahead || stamp_compare(&stamp, &(*known)->newest) > 0;
     pthread_mutex_unlock(&servers->lock);
     return is_newest;
 }
@@ -52,6 +54,12 @@ bool servers_is_newest(struct servers *servers, const cJSON *document, struct st
 static char *copy_known(const char *text)
 {
     return text ? copy_text(text) : NULL;
+}
+
+static void note_ahead(struct server *server, struct stamp stamp)
+{
+    if (stamp.is_ahead && (!server->ahead.is_ahead || stamp_compare(&stamp, &server->ahead) > 0))
+        server->ahead = stamp;
 }
 
 struct server *servers_hold(struct servers *servers, const cJSON *document, struct stamp stamp,
@@ -74,6 +82,7 @@ struct server *servers_hold(struct servers *servers, const cJSON *document, stru
         servers->items[servers->count++] = *place;
     }
     struct server *server = *place;
+    note_ahead(server, stamp);
     names_free(*is_newest ? &server->uuids : &uuids);
     if (*is_newest) {
         free(server->machine);
@@ -219,6 +228,7 @@ static size_t join_parts(struct server **parts, size_t count, struct server **ke
         bool is_newer = stamp_compare(&part->newest, &owner->newest) > 0;
         owner->data = is_newer ? merge(part->data, owner->data) : merge(owner->data, part->data);
         owner->newest = is_newer ? part->newest : owner->newest;
+        note_ahead(owner, part->ahead);
         free_server(part);
     }
     tdestroy(joining.clues, free_clue);

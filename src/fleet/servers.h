@@ -16,11 +16,13 @@
 /* Seconds by which a node's clock may be ahead. */
 #define CLOCK_TOLERANCE 3600
 
-/* A document's place in time. Within one second, the one that stands later in the input is the newer. */
+/* A document's place in time. Within one second, the one that stands later in the input is the newer. One
+ * that is dated in the future is older than all that are not, or it would hide them. */
 struct stamp {
     time_t collected;
     uint32_t file;
     uint32_t number; /* within the file */
+    bool is_ahead;
 };
 
 int stamp_compare(const struct stamp *a, const struct stamp *b);
@@ -31,6 +33,7 @@ struct server {
     char *machine;      /* of its newest document, or NULL */
     struct names uuids; /* likewise, until settled */
     struct stamp newest;
+    struct stamp ahead; /* the last of its documents that are dated in the future, if it has any */
     void *data; /* the caller's */
 };
 
@@ -45,7 +48,7 @@ struct servers {
 };
 #define SERVERS_EMPTY ((struct servers){.lock = PTHREAD_MUTEX_INITIALIZER})
 
-/* Whether its server has no newer document so far. */
+/* False if its server has a newer document already, and need not hear of this one. */
 bool servers_is_newest(struct servers *servers, const cJSON *document, struct stamp stamp);
 /* The document's server, with all of them locked until servers_release. */
 struct server *servers_hold(struct servers *servers, const cJSON *document, struct stamp stamp,

@@ -22,6 +22,7 @@ struct reading {
     void *context;
     struct names *problems; /* of each file */
     atomic_size_t document_count;
+    time_t now;
     bool has_terminal;
     pthread_mutex_t progress_lock;
     int64_t progress_due;
@@ -58,6 +59,7 @@ static void read_file(size_t index, void *context)
             names_add(&reading->problems[index], copy_text(error.message));
         } else {
             read_collected_at(document, &stamp.collected);
+            stamp.is_ahead = stamp.collected > reading->now + CLOCK_TOLERANCE;
             reading->take(document, stamp, reading->context);
             stamp.number++;
             atomic_fetch_add(&reading->document_count, 1);
@@ -93,7 +95,8 @@ void shelf_read(struct shelf *shelf, char *const *paths, size_t count, enum read
                               take,
                               context,
                               allocate(shelf->files.count, sizeof *reading.problems),
-                              .has_terminal = isatty(STDERR_FILENO),
+                              .now = time(NULL),
+.has_terminal = isatty(STDERR_FILENO),
                               .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     keys_prepare();
     parallel_run(shelf->files.count, read_file, &reading);
@@ -110,6 +113,19 @@ void shelf_read(struct shelf *shelf, char *const *paths, size_t count, enum read
         names_free(&reading.problems[i]);
     }
     free(reading.problems);
+}
+
+void shelf_name_ahead(const struct shelf *shelf, const struct servers *servers)
+{
+    for (size_t i = 0; i < servers->count; i++) {
+        const struct server *server = servers->items[i];
+        if (!server->ahead.is_ahead || server->newest.is_ahead)
+            continue;
+        char *date = clock_format(server->ahead.collected);
+        diagnose("%s: a document of %s is left out, because it is dated %s; check that node's clock",
+                 read_name(shelf->files.items[server->ahead.file].path), server->id, date);
+        free(date);
+    }
 }
 
 void shelf_free(struct shelf *shelf)

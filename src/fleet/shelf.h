@@ -18,6 +18,8 @@ typedef void document_taker(cJSON *document, struct stamp stamp, void *context);
  * progress. */
 void shelf_read(struct shelf *shelf, char *const *paths, size_t count, enum read_extent extent,
                 document_taker *take, void *context);
+/* Diagnoses the settled servers whose documents from the future have given way to another. */
+void shelf_name_ahead(const struct shelf *shelf, const struct servers *servers);
 void shelf_free(struct shelf *shelf);
 
 #endif

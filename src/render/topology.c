@@ -38,26 +38,45 @@ static struct end *list_ends(const cJSON *document)
     return grow(ends, count, sizeof *ends);
 }
 
-cJSON *topology_make(const cJSON *document)
+struct pairs {
+    const cJSON *document;
+    struct end *ends;
+    const struct end *from;
+    const struct end *to;
+};
+
+static cJSON *next_path(void *context)
 {
-    cJSON *topology = cJSON_CreateObject();
-    cJSON *paths = cJSON_AddArrayToObject(topology, TOPOLOGY(paths));
+    struct pairs *pairs = context;
+    if (pairs->to->device && !(++pairs->to)->device && (++pairs->from)->device)
+        pairs->to = pairs->from + 1;
+    if (!pairs->to->device)
+        return NULL;
+    const cJSON *from = pairs->from->device;
+    const cJSON *to = pairs->to->device;
+    cJSON *path = cJSON_CreateObject();
+    json_set(path, TOPOLOGY(from), json_copy(json_get(from, GPU(id))));
+    json_set(path, TOPOLOGY(to), json_copy(json_get(to, GPU(id))));
+    json_set(path, TOPOLOGY(pcie), json_string(pcie_path_name(paths_find_pcie(pairs->document, from, to))));
+    if (pairs->to->kind == &device_kinds[NICS] ||
+        (evidence_get(pairs->document, from, GPU(links)) && evidence_get(pairs->document, to, GPU(links))))
+        json_set(path, TOPOLOGY(links), json_unsigned(paths_count_links(from, to)));
+    return path;
+}
+
+struct long_list topology_open(const cJSON *document)
+{
+    static const cJSON nothing = {.type = cJSON_Object};
+    struct pairs *pairs = allocate(1, sizeof *pairs);
     struct end *ends = list_ends(document);
-    for (const struct end *from = ends; from->device; from++) {
-        for (const struct end *to = from + 1; to->device; to++) {
-            cJSON *path = cJSON_CreateObject();
-            json_set(path, TOPOLOGY(from), json_copy(json_get(from->device, GPU(id))));
-            json_set(path, TOPOLOGY(to), json_copy(json_get(to->device, GPU(id))));
-            json_set(path, TOPOLOGY(pcie),
-                     json_string(pcie_path_name(paths_find_pcie(document, from->device, to->device))));
-            if (to->kind == &device_kinds[NICS] || (evidence_get(document, from->device, GPU(links)) &&
-                                                    evidence_get(document, to->device, GPU(links))))
-                json_set(path, TOPOLOGY(links), json_unsigned(paths_count_links(from->device, to->device)));
-            json_append(paths, path);
-        }
-    }
-    free(ends);
-    return topology;
+    *pairs = (struct pairs){document, ends, ends, ends};
+    return (struct long_list){TOPOLOGY(paths), next_path, pairs, .rest = &nothing};
+}
+
+void topology_close(struct long_list paths)
+{
+    free(((struct pairs *)paths.context)->ends);
+    free(paths.context);
 }
 
 static char *show_path(const cJSON *document, const cJSON *from, const cJSON *to)

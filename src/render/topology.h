@@ -2,10 +2,11 @@
 #ifndef GPUINV_RENDER_TOPOLOGY_H
 #define GPUINV_RENDER_TOPOLOGY_H
 
-#include "base/json.h"
+#include "base/long_list.h"
 
-/* {"paths": [...]}, with each pair once. The caller owns it. */
-cJSON *topology_make(const cJSON *document);
+/* {"paths": [...]}, with each pair once. The document must outlast it. */
+struct long_list topology_open(const cJSON *document);
+void topology_close(struct long_list paths);
 /* The matrix for people. The layout is not an interface. */
 void topology_print(const cJSON *document, struct buffer *out);
 

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "document/read/yaml.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,10 +98,8 @@ static bool read_bound(const struct reader *reader, const struct query_path *pat
     if (path && query_path_item(path)->kind == SHAPE_BOOLEAN)
         return fail(at(reader, value), "%s is true or false, and has no %s", path->text, value->string);
     *bound = read_value(reader, path, value);
-    if (*bound && path && path->traits & STARTS_WITH_DIGIT && !isdigit((unsigned char)**bound))
-        return fail(at(reader, value), "%s of %s must start with a digit, as the version does", value->string,
-                    path->text);
-    return *bound && (!strchr(*bound, '*') || fail(at(reader, value), "%s cannot hold a *", value->string));
+    return *bound && (!strchr(*bound, '*') || fail(at(reader, value), "%s cannot hold a *", value->string)) &&
+ value_check_bound(path, *bound, at(reader, value));
 }
 
 static bool read_value_test(const struct reader *reader, const struct query_path *path, const cJSON *tests,
@@ -122,7 +119,7 @@ static bool read_value_test(const struct reader *reader, const struct query_path
         !read_bound(reader, path, json_get(tests, BASELINE(min)), &test->least) ||
         !read_bound(reader, path, json_get(tests, BASELINE(max)), &test->most))
         return false;
-    return !test->least || !test->most || value_compare(path, test->least, test->most) <= 0 ||
+    return value_test_has_room(test, path) ||
            fail(at(reader, tests), "min is above max, so nothing can pass");
 }
 

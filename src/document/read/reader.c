@@ -73,6 +73,8 @@ static bool ends_early(const struct shape *shape, const cJSON *value)
 
 static bool check(const struct reader *reader, const cJSON *document, struct place place, struct error *error)
 {
+    if (unwrap_fact_error(document))
+        return fail(error, "the node's Ansible fact holds an error: %s", unwrap_fact_error(document));
     if (read_check(document, error))
         return true;
     if (values_are_yaml(reader->values) && ends_early(document_shape(), document))

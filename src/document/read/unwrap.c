@@ -44,10 +44,21 @@ void unwrapper_close(struct unwrapper *unwrapper)
     free(unwrapper);
 }
 
+struct fact_keys {
+    char error;
+};
+
+const char *unwrap_fact_error(const cJSON *value)
+{
+    return cJSON_IsFalse(json_get(value, DOCUMENT(complete))) && !read_is_document(value)
+               ? json_text(value, KEY_PATH(fact_keys, error))
+               : NULL;
+}
+
 /* Takes the value apart. */
 static void search(cJSON *value, cJSON *found)
 {
-    if (read_is_document(value) || text_contains(json_text(value, ""), DOCUMENT(schema_version))) {
+    if (read_is_document(value) || unwrap_fact_error(value) || text_contains(json_text(value, ""), DOCUMENT(schema_version))) {
         cJSON_free(value->string);
         value->string = NULL;
         json_append(found, value);

@@ -136,7 +136,7 @@ function conflictCases({ report }) {
     detail: ["A card has moved, or a document was cloned: ", first.uuid, others.length ? " and others" : ""],
     ids: [...new Set(idsOf(first.places))],
   }));
-  const ahead = "The node's clock is wrong. Delete the document, because it hides later ones.";
+  const ahead = "The node's clock is wrong. Nothing tells how old its document is.";
   return [...sharedIds, ...sharedCards, ...caseIfAny("Dated in the future", ahead, idsOf(report.clock_ahead))];
 }
 
