@@ -15,8 +15,9 @@ MAINTAINER ?= $(call from_git,log -1 --format='%an <%ae>')
 .PHONY: install-etc dist deb rpm
 
 # $(call place,MODE,FILE,FOLDER). The files name /usr/local, so that they also work when copied by hand.
+# A PATH stays as it is.
 place = install -D -m $1 $2 "$(DESTDIR)$3/$(notdir $2)" && \
-	sed -i -e 's|/usr/local/bin|\x01|g; s|/usr/local/share|\x02|g; s|/usr/local/libexec|$(LIBEXECDIR)|g' \
+	sed -i -e '/^PATH=\//b' -e 's|/usr/local/bin|\x01|g; s|/usr/local/share|\x02|g; s|/usr/local/libexec|$(LIBEXECDIR)|g' \
 		-e 's|\x01|$(BINDIR)|g; s|\x02|$(DATADIR)|g' "$(DESTDIR)$3/$(notdir $2)"
 
 install::

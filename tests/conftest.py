@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from ansibles import FOLDERS, Ansible
 from machine import BUILD, Machine, hide_real_config
 
 
@@ -25,3 +26,9 @@ def gpuinv():
         return subprocess.run([*shlex.split(os.environ.get("EMULATOR", "")), BUILD / "gpuinv", *args],
                               capture_output=True, text=text, timeout=120, env=merged, **options)
     return run
+
+
+@pytest.fixture(params=FOLDERS)
+def ansible(request, tmp_path):
+    """A test that takes this runs once under each Ansible. Mark it slow and plain."""
+    return Ansible(request.param, tmp_path)

@@ -32,6 +32,22 @@
         path: /etc/gpuinv/pause
       register: pause
 
+    # Otherwise the node would be missing from the fleet, or pass there on an earlier survey's document.
+    - name: Save the error of a node that could not be looked at
+      when: fact.error is defined
+      delegate_to: localhost
+      become: false
+      block:
+        - name: Make the folder
+          ansible.builtin.file:
+            path: "{{ documents }}"
+            state: directory
+
+        - name: Save the fact
+          ansible.builtin.copy:
+            content: "{{ {'ansible_local': {'gpuinv': fact}} | to_json }}"
+            dest: "{{ documents }}/{{ inventory_hostname }}.json"
+
     - name: Fetch a whole, fresh document
       when: fact.gpus is defined and not pause.stat.exists and not ansible_check_mode
       block:
@@ -44,6 +60,9 @@
         - name: Take the inventory
           ansible.builtin.command:
             argv: ["{{ gpuinv_command | default('gpuinv') }}", --json, -o, "{{ document.path }}"]
+          register: inventory
+          # With "strict" or "fail-on" in the config, 1 and 4 are verdicts, and the document is whole.
+          failed_when: inventory.rc not in [0, 1, 4]
           changed_when: false
 
         - name: Fetch it

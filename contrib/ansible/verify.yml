@@ -20,6 +20,8 @@
     - name: Check the node
       ansible.builtin.command:
         argv:
+          # env says why a program does not start. Since 2.19, Ansible does not.
+          - env
           - "{{ gpuinv_command | default('gpuinv') }}"
           - check
           # Named here, so that a node without a baseline cannot pass.

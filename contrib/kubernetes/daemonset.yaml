@@ -35,7 +35,8 @@ spec:
     metadata:
       labels: {app.kubernetes.io/name: gpuinv}
     spec:
-      # NVIDIA's GPU Operator makes this class and this label. For other vendors, remove the class and choose your nodes.
+      # NVIDIA's GPU Operator makes this class and this label. kustomization.yaml is for its NRI mode.
+      # For other vendors, remove the class and choose your nodes.
       runtimeClassName: nvidia
       nodeSelector:
         nvidia.com/gpu.present: "true"

@@ -16,7 +16,7 @@ def field(key: str, schema: Object) -> Object:
     if "properties" in schema:
         return {**({"type": "nested"} if key in NESTED else {}), "properties": fields(schema)}
     if schema["type"] == "object":
-        return {"type": "flat_object"}
+        return {"type": "flat_object", "ignore_above": 1024}
     if schema["type"] == "boolean":
         return {"type": "boolean"}
     if schema["type"] == "integer":

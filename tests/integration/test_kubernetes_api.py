@@ -31,6 +31,19 @@ def test_the_daemonset_gets_a_pod_for_each_gpu_node_however_tainted(control_plan
     assert stricter.stderr.endswith("): hostPath volumes\n"), "nothing else needs the privileged level"
 
 
+def test_in_nri_mode_a_pod_is_admitted_without_the_runtime_class(control_plane):
+    control_plane.kubectl("delete", "--ignore-not-found", "runtimeclass/nvidia")
+    control_plane.create("v1", "Node", "nri", {"nvidia.com/gpu.present": "true"})
+    control_plane.kubectl("apply", "--validate=strict", "-k", manifest.FOLDER)
+
+    def pods():
+        found = json.loads(control_plane.kubectl("--namespace=gpuinv", "get", "pods", "--output=json"))["items"]
+        return [pod for pod in found if "runtimeClassName" not in pod["spec"]]
+    wait_for(pods)
+    request = pods()[0]["metadata"]["annotations"][f"nvidia.cdi.k8s.io/container.{manifest.CONTAINER['name']}"]
+    assert request == "management.nvidia.com/gpu=all"
+
+
 def test_a_misspelt_field_would_be_noticed(control_plane):
     misspelt = manifest.FILE.read_text().replace("readOnlyRootFilesystem", "readOnlyRootFileSystem")
     result = control_plane.attempt(*APPLY, "-", input=misspelt)

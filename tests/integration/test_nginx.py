@@ -64,6 +64,7 @@ def test_path_above_the_archive_is_refused(nginx, node):
 
 @pytest.mark.parametrize("status, path, body, headers", [
     (200, STORED, b"second", {}), (400, NEW, b"", {}), (413, NEW, None, {"Content-Length": str(4 * 2**20 + 1)}),
+    (400, NEW, b"", {"Content-Length": "00"}), (411, NEW, b"0\r\n\r\n", {"Transfer-Encoding": "chunked"}),
     (415, NEW, b"{}", {"Content-Encoding": "gzip"}), (415, NEW + ".gz", b"{}", {}),
     (415, NEW + ".gz", b"{}", {"Content-Encoding": "br"})])
 def test_body_that_is_not_stored(nginx, status, path, body, headers):

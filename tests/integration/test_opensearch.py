@@ -65,6 +65,26 @@ def test_full_and_hostile_documents_are_stored_whole_and_add_no_field(environmen
     assert ask(f"{index}/_mapping")["gpuinv-rough"] == ask(f"{opensearch}/gpuinv/_mapping")["gpuinv"]
 
 
+@pytest.mark.parametrize("label", ["note=" + "x" * 40000, "note=" + "\u20ac" * 11000, "k" * 40000 + "=x"],
+                         ids=["value", "wide", "key"])
+def test_a_huge_label_costs_neither_the_document_nor_its_other_labels(environment, opensearch, machine, label):
+    index = f"{opensearch}/gpuinv-huge"
+    result = machine("h100").run("--label", label, "--label=rack=r1", "--method", "PUT", "--post",
+                                 index + "/_doc/{node_id}?refresh=true")
+    assert (result.returncode, result.stderr) == (0, "")
+    [hit] = ask(f"{index}/_search", "POST", {"query": {"term": {"labels.rack": "r1"}}})["hits"]["hits"]
+    assert hit["_source"]["labels"] == dict([label.split("="), ("rack", "r1")])
+
+
+def test_the_query_for_errors_leaves_out_ignored_ones(environment, opensearch, machine):
+    [command] = (command for command, _ in QUERIES if "findings.severity" in command)
+    for name, flags in ("heeded", []), ("excused", ["--ignore", "gpu_lost"]):
+        assert machine("fell-off-the-bus").run(*flags, "--method", "PUT", "--post",
+                                               f"{opensearch}/gpuinv-errors/_doc/{name}?refresh=true").returncode == 0
+    examples.check(command.replace("/gpuinv/", "/gpuinv-errors/"), ['["heeded","gpu_lost"]'], examples.ROOT,
+                   environment)
+
+
 def test_a_node_replaces_its_document(environment, opensearch, machine):
     index = f"{opensearch}/gpuinv-again"
     for name in ("hgx-h100", "seven-of-eight"):

@@ -1,4 +1,6 @@
 """The packaged cron job."""
+import json
+
 import pytest
 
 from needs import need_tool
@@ -59,3 +61,12 @@ def test_each_node_keeps_its_own_delay_and_heeds_the_pause(hasty):
     assert delays[:20] == delays[20:]
     assert len(set(delays)) > 15 and max(delays) < 600
     assert not hasty.path(DOCUMENT).exists()
+
+
+def test_real_cron_finds_a_tool_in_usr_local(hasty):
+    need_tool("cron")
+    need_tool("jq")
+    hasty.write("/etc/gpuinv/id.jq", "{id: .host.id}\n")
+    hasty.write("/etc/gpuinv/config.yaml", f"post: {hasty.listen()}\ntransform: /etc/gpuinv/id.jq\n")
+    hasty.run("mv /usr/bin/jq /usr/local/bin/; cp /usr/share/gpuinv/cron/gpuinv /etc/cron.d/; cron")
+    assert json.loads(wait_for(hasty.requests, "a delivery")[0]["body"]) == {"id": "test-node"}

@@ -8,11 +8,11 @@ BASELINE = "# Ours.\nbaseline: 1\nprofiles:\n  - name: all\n    expect:\n      h
 VERIFY = "ansible-playbook -i localhost, -c local -e @/tmp/variables.json /usr/share/gpuinv/ansible/verify.yml"
 
 
-def test_role_deploys_a_baseline_and_keeps_it_over_a_broken_one(installed):
+def test_role_deploys_a_baseline_and_keeps_it_over_a_broken_one(ansible, installed):
     variables = {"gpuinv_baseline": "/tmp/ours.yaml", "gpuinv_config": {"label": {"rack": "012"}}}
     installed.write("/tmp/ours.yaml", BASELINE)
-    assert changes(play(installed, **variables)) > 0
-    assert changes(play(installed, **variables)) == 0
+    assert changes(play(ansible, installed, **variables)) > 0
+    assert changes(play(ansible, installed, **variables)) == 0
     fact = json.loads(installed.run("/etc/ansible/facts.d/gpuinv.fact"))
     assert fact["labels"] == {"rack": "012"}
     assert "summary.gpu_count" in [item["path"] for item in fact["findings"] if item["code"] == "baseline_mismatch"]
@@ -20,11 +20,11 @@ def test_role_deploys_a_baseline_and_keeps_it_over_a_broken_one(installed):
     assert result.returncode == 2 and "baseline_mismatch" in result.stdout
 
     installed.write("/tmp/ours.yaml", BASELINE.replace("gpu_count", "gpu_cuont"))
-    result = play(installed, **variables)
+    result = play(ansible, installed, **variables)
     assert result.returncode != 0 and ":7:" in result.stdout
     assert installed.path("/etc/gpuinv/baseline.yaml").read_text() == BASELINE
 
-    assert changes(play(installed)) > 0
+    assert changes(play(ansible, installed)) > 0
     assert "baseline" not in installed.path("/etc/gpuinv/config.yaml").read_text()
     installed.run("touch /etc/gpuinv/pause")
     assert "is paused" in installed.attempt(VERIFY).stdout

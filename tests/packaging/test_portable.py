@@ -57,10 +57,12 @@ def test_unpacked_as_the_manual_says(node, tarball):
     check_main_job(node)
 
 
-def test_the_role_installs_it_once(node, tarball):
+def test_the_role_installs_it_once(ansible, node, tarball):
     node.take_folder(REPOSITORY / "contrib/ansible", "/usr/share/gpuinv/ansible")
     variables = {"gpuinv_tarball": node.take(tarball)}
-    assert changes(play(node, **variables)) > 0
+    assert changes(play(ansible, node, "--check", **variables)) > 0
+    assert not node.path("/usr/local/bin/gpuinv").exists()
+    assert changes(play(ansible, node, **variables)) > 0
     assert node.show("gpuinv.timer", "ActiveState") == "active"
     assert json.loads(node.run("/etc/ansible/facts.d/gpuinv.fact"))["host"]["id"] == "test-node"
-    assert changes(play(node, **variables)) == 0
+    assert changes(play(ansible, node, **variables)) == 0

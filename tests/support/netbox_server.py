@@ -6,6 +6,7 @@
 - paths end in a slash; strings are trimmed and limited; a bulk write is one transaction
 - a bulk change skips unknown ids; tags are replaced, custom fields are merged and must exist
 - a new module gets its type's ports, whose names may need the bay's position and must be unique in the device
+- a bay that is made from a template does not get the template's description
 """
 import collections
 import copy
@@ -37,7 +38,7 @@ KINDS = {
                     {"device_id": "device"}),
 }
 CASE_BLIND = {("devices", "name"), ("devices", "serial"), ("manufacturers", "name__ie")}
-NESTED = ("id", "name", "model", "slug", "description")
+NESTED = ("id", "name", "model", "slug", "description", "manufacturer", "profile")
 STATUSES = ("offline", "active", "planned", "staged", "failed", "decommissioning")
 LEAST_PERMISSIONS = {"view_device", "view_moduletypeprofile", "view_manufacturer", "add_manufacturer",
                      "view_moduletype", "add_moduletype",
@@ -67,6 +68,9 @@ class NetBox(Server):
         """Makes an object as a person would, and returns it as it is stored."""
         with self.lock:
             return self.store(self.objects, path, row, None)
+
+    def add_bay_from_template(self, device, **template):
+        return self.add("module-bays", device=device["id"], **{**template, "description": ""})
 
     def all(self, path):
         return list(self.objects[path].values())
@@ -119,8 +123,8 @@ class NetBox(Server):
     def show(self, path, row):
         shown = dict(row)
         for field, other in KINDS[path].links.items():
-            shown[field] = row[field] and {key: value for key, value in self.objects[other][row[field]].items()
-                                           if key in NESTED}
+            shown[field] = row[field] and {key: value for key, value in
+                                           self.show(other, self.objects[other][row[field]]).items() if key in NESTED}
         if path == "modules":
             shown["status"] = {"value": row["status"], "label": row["status"].title()}
             shown["custom_fields"] = {name: row["custom_fields"].get(name) for name in self.custom_fields}

@@ -1,13 +1,11 @@
 """The fact and the example play, under the real Ansible."""
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from needs import need_tool
 from validate import checked
 
 pytestmark = [pytest.mark.plain, pytest.mark.slow]
@@ -26,23 +24,13 @@ def finding(folder, **more):
     return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}", **more}
 
 
-def ansible(tool, *args, home, env):
-    (home / "ansible.cfg").write_text(f"[defaults]\nremote_tmp={home}/remote\ninterpreter_python={sys.executable}\n")
-    result = subprocess.run([need_tool(tool), "--connection", "local", *args], capture_output=True, text=True, cwd=home,
-                            stdin=subprocess.DEVNULL, timeout=300,
-                            env={**env, "HOME": str(home), "PWD": str(home), "LC_ALL": "C.UTF-8",
-                                 "ANSIBLE_CONFIG": str(home / "ansible.cfg")})
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
 @pytest.fixture
-def gather(tmp_path):
+def gather(ansible):
     def run(folder, **environment):
-        ansible("ansible", "-i", "node,", "node", "-m", "setup", "--tree", "tree",
-                "-a", f"gather_subset=!all,!min,local fact_path={ANSIBLE}",
-                home=tmp_path, env=finding(folder, **environment))
-        return json.loads((tmp_path / "tree/node").read_text())["ansible_facts"]["ansible_local"]["gpuinv"]
+        output = ansible.output("ansible", "-i", "node,", "node", "-m", "setup",
+                                "-a", f"gather_subset=!all,!min,local fact_path={ANSIBLE}",
+                                env=finding(folder, **environment))
+        return json.loads(output.partition(" => ")[2])["ansible_facts"]["ansible_local"]["gpuinv"]
     return run
 
 
@@ -84,21 +72,26 @@ def test_fact_says_when_it_could_not_look(tmp_path, gather, program, seconds, me
     assert fact == {"complete": False, "summary": {"verdict": "unverified"}}
 
 
-def test_survey_groups_and_fetches(machine, tmp_path):
+def test_survey_groups_and_fetches(ansible, machine, tmp_path):
     folders = {"a": machine("hgx-h100", "a").folder, "b": machine("h100", "b", cuda={"cuInit": CRASH}).folder,
                "c": machine("mi300x", "c").folder, "d": machine("cpu-only", "d").folder, "e": tmp_path / "e"}
     script(tmp_path / "e/gpuinv", "exit 2")
+    script(tmp_path / "strict", f'exec {folders["b"]}/gpuinv --strict "$@"')
     hosts = {}
     for name, folder in folders.items():
         script(folder / "python", f'PATH="{folder}:$PATH" exec {sys.executable} "$@"')
         hosts[name] = {"ansible_python_interpreter": str(folder / "python"), "gpuinv_fact_path": str(ANSIBLE)}
+    hosts["b"]["gpuinv_command"] = str(tmp_path / "strict")
     hosts["f"] = {"gpuinv_fact_path": str(tmp_path / "no-facts")}
     (tmp_path / "hosts.json").write_text(json.dumps({"all": {"hosts": hosts, "vars": {"ansible_become": False}}}))
-    output = ansible("ansible-playbook", "-i", "hosts.json", ANSIBLE / "survey.yml", home=tmp_path, env=os.environ)
+    output = ansible.output("ansible-playbook", "-i", "hosts.json", ANSIBLE / "survey.yml")
     groups, _ = json.JSONDecoder().raw_decode(output.partition('"msg": ')[2])
     assert {name: sorted(members) for name, members in groups.items()} == {
         "gpu_nvidia_h100_80gb_hbm3": ["a", "b"], "gpu_amd_instinct_mi300x_oam": ["c"], "gpu_nodes": ["a", "b", "c"],
         "gpu_none": ["d"], "gpu_unsure": ["b", "e", "f"]}
+    failure = tmp_path / "documents/e.json"
+    assert json.loads(failure.read_text())["ansible_local"]["gpuinv"]["error"].startswith("exit status 2")
+    failure.unlink()
     documents = {file.stem: checked(file.read_text()) for file in (tmp_path / "documents").iterdir()}
     assert {name: len(document["gpus"]) for name, document in documents.items()} == {"a": 8, "b": 1, "c": 8, "d": 0}
     assert len(documents["a"]["sources"]["cuda"]["devices"]) == 8

@@ -316,10 +316,43 @@ def test_a_card_entered_by_hand_is_not_doubled_and_can_be_handed_over(site, docu
     assert site.counts()[2:] == [8, 8] and bay["name"] == "GPU0" and "uuid=" in module["description"]
 
 
+def test_a_serial_in_another_letter_case_is_the_same_card(site, document):
+    document["gpus"][0]["serial"] = "PCB0123ab"
+    site.add_module("GPU0", serial="pcb0123AB")
+    assert "left alone in the bay 'GPU0'" in complaint(site.run(document), 0)
+    assert site.counts()[2:] == [8, 8]
+
+
+@pytest.mark.parametrize("maker, profile, waits", [
+    ("Nvidia Corp.", None, True), ("Dell", "GPU", True), ("Dell", None, False), ("NVIDIA", "CPU", False)])
+def test_without_a_driver_no_card_is_added_that_a_person_may_have_entered(site, document, maker, profile, waits):
+    site.add_module("Riser", serial=serials(document)[0])
+    site.netbox.all("manufacturers")[0]["name"] = maker
+    profiles = {each["name"]: each["id"] for each in site.netbox.all("module-type-profiles")}
+    site.netbox.all("module-types")[0]["profile"] = profiles.get(profile)
+    result = site.run(without(document, "serial", "uuid"))
+    assert (result.returncode, result.stderr.count("may be the card in the bay 'Riser'")) == (0, 8 * waits)
+    assert site.counts()[3] == (1 if waits else 9)
+    if not waits:
+        assert "twice, in the bays 'GPU slot 1' and 'Riser'" in complaint(site.run(document), 0)
+        for path in "module-bays", "modules":
+            del site.netbox.objects[path][site.netbox.all(path)[1]["id"]]
+    assert "left alone in the bay 'Riser'" in complaint(site.run(document), 0)
+    assert site.modules("serial") == serials(document)
+
+
+def test_a_template_gives_one_bay_for_each_card_and_its_other_bays_stay_as_they_are(site, document):
+    names = [f"GPU slot {slot}" for slot in range(1, 10)] + ["PSU"]
+    for name in names:
+        site.netbox.add_bay_from_template(site.device, name=name, description="gpuinv")
+    site.sync(document)
+    assert (site.bays(), site.modules("serial")) == (names, serials(document))
+    assert [text[:15] for text in site.bays("description")] == ["gpuinv address="] * 8 + [""] * 2
+
+
 def test_bays_from_a_template_are_filled_unless_disabled(site, document):
     for slot in 1, 2:
-        site.netbox.add("module-bays", device=site.device["id"], name=f"GPU slot {slot}", description="gpuinv",
-                        enabled=slot == 1)
+        site.netbox.add_bay_from_template(site.device, name=f"GPU slot {slot}", enabled=slot == 1)
     assert "'GPU slot 2' is disabled" in complaint(site.run(document), 0)
     assert site.counts()[2:] == [8, 7]
 

@@ -7,6 +7,7 @@
 #include "document/evidence.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 /* Three such words fit a description. */
 #define FACT_LIMIT 58
@@ -93,6 +94,9 @@ char *netbox_card_place(const cJSON *card)
 
 bool netbox_cards_agree(const cJSON *a, const cJSON *b, const char *key)
 {
+    /* People type these in either case. */
+    if (text_has_word("serial uuid", key) && json_text(a, key) && json_text(b, key))
+        return strcasecmp(json_text(a, key), json_text(b, key)) == 0;
     return json_get(a, key) && json_equal(json_get(a, key), json_get(b, key));
 }
 

@@ -104,7 +104,7 @@ cJSON *netbox_change_bay(const struct netbox_place *place, const cJSON *document
     if (is_renamed || (!place->module && !(position && *position)))
         set_position(row, place);
     const char *old = json_text(place->bay, NETBOX(description));
-    char *description = copy_text(old ? old : NETBOX_MARK);
+    char *description = copy_text(old && *old ? old : NETBOX_MARK);
     for (const char *const *key = netbox_bay_keys; *key; key++)
         netbox_set_word(&description, *key, latest(place, *key));
     set_if_other(row, NETBOX(description), old, description);

@@ -6,6 +6,9 @@
 
 struct netbox_reference_keys {
     char id, model, value, memory;
+    struct {
+        char name;
+    } manufacturer, profile;
 };
 
 struct netbox_keys {

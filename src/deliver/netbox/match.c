@@ -168,22 +168,46 @@ static void pair(struct match *match, bool has_whole_bus)
     apply(match, is_its_address);
 }
 
+/* Whether a person entered a GPU here that only its serial could tell from the card, which shows none. */
+static bool may_hold(const struct match *match, const cJSON *card, const struct netbox_place *place)
+{
+    if (json_get(card, CARD(serial)) || json_get(card, CARD(uuid)) || place->card ||
+        json_get(place->known, CARD(address)) || !json_get(place->known, CARD(serial)))
+        return false;
+    const cJSON *other;
+    cJSON_ArrayForEach (other, match->cards)
+        if (netbox_cards_agree(other, place->known, CARD(serial)))
+            return false;
+    const char *profile = json_text(place->module, NETBOX(module_type.profile.name));
+    const char *maker = json_text(place->module, NETBOX(module_type.manufacturer.name));
+    return profile ? text_equal(profile, "GPU") : maker && strcasestr(maker, json_text(card, CARD(vendor)));
+}
+
 static void leave_to_people(struct match *match, const cJSON *card)
 {
     struct netbox_place *own = NULL;
     const struct netbox_place *theirs = NULL;
+    const struct netbox_place *doubtful = NULL;
     for (size_t i = 0; i < match->places.count; i++) {
         struct netbox_place *place = &match->places.items[i];
         if (place->card == card)
             own = place;
         else if (!place->is_ours && netbox_cards_compare(card, place->known) == NETBOX_SAME)
             theirs = place;
+        else if (may_hold(match, card, place))
+            doubtful = place;
     }
-    if (!theirs || (own && own->module))
+    if (own && own->module) {
+        own->rival = theirs ? theirs->bay : NULL;
+        return;
+    }
+    if (!theirs && !doubtful)
         return;
     if (own)
         own->card = NULL;
-    struct netbox_place place = {theirs->bay, theirs->module, json_copy(theirs->known), card, false};
+    struct netbox_place place =
+        theirs ? (struct netbox_place){theirs->bay, theirs->module, json_copy(theirs->known), .card = card}
+               : (struct netbox_place){.card = card, .rival = doubtful->bay};
     match->places.items[match->places.count++] = place;
 }
 
@@ -221,6 +245,7 @@ static struct netbox_place place_of(const cJSON *bay, const cJSON *modules)
     cJSON_ArrayForEach (module, modules)
         if (json_count(module, NETBOX(module_bay.id)) == json_count(bay, NETBOX(id)))
             place.module = module;
+    place.is_ours |= !place.module && text_equal(description, "");
     place.known = netbox_card_known(bay, place.module);
     return place;
 }

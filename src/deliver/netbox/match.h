@@ -4,7 +4,8 @@
 
 #include "deliver/netbox/card.h"
 
-/* A bay is gpuinv's when this is the first word of its description. */
+/* A bay is gpuinv's when this is the first word of its description. An empty bay without a description is
+ * free to become so, since NetBox does not copy a template's description to its bays. */
 #define NETBOX_MARK "gpuinv"
 
 struct netbox_place {
@@ -12,6 +13,8 @@ struct netbox_place {
     const cJSON *module; /* or NULL */
     cJSON *known;        /* the card that these two describe */
     const cJSON *card;   /* the one that the scan found here, or NULL */
+    /* A bay in which a person has entered this card too, or, without one of our own, may have; or NULL. */
+    const cJSON *rival;
     bool is_ours;
 };
 

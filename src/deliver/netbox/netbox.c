@@ -160,7 +160,15 @@ static void tell_what_is_left(const struct round *round)
     for (size_t i = 0; i < round->places.count; i++) {
         const struct netbox_place *place = &round->places.items[i];
         const char *address = json_text(place->card, CARD(address));
-        if (address && !place->is_ours)
+        if (place->rival && place->bay)
+            diagnose("NetBox: GPU %s is recorded twice, in the bays '%s' and '%s'; delete the first of them",
+                     address, name_of(place->bay), name_of(place->rival));
+        else if (place->rival)
+            diagnose(
+                "NetBox: GPU %s is not added, since it may be the card in the bay '%s'; run again once a "
+                "driver gives its serial",
+                address, name_of(place->rival));
+        else if (address && !place->is_ours)
             diagnose("NetBox: GPU %s is left alone in the bay '%s'; to hand it over, start that bay's "
                      "description with the word " NETBOX_MARK,
                      address, name_of(place->bay));

@@ -9,7 +9,7 @@ gpuinv_config: {}
 # A baseline file on the control node. It becomes /etc/gpuinv/baseline.yaml, which the config's "baseline" then names.
 gpuinv_baseline: ""
 
-# Secrets by file name, such as {token: "{{ vault_cmdb_token }}"}. Each becomes /etc/gpuinv/NAME, for root alone.
+# Secrets by file name, such as {token: "{{ vault_cmdb_token | string }}"}. Each becomes /etc/gpuinv/NAME, for root alone.
 gpuinv_secrets: {}
 
 # systemd, cron or none. The one that is not chosen is turned off.

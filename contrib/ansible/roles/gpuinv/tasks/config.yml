@@ -10,8 +10,8 @@
 
 - name: Write the secrets
   ansible.builtin.copy:
-    # Without the newline, Ansible would take a secret that looks like JSON for data, and rewrite it.
-    content: "{{ gpuinv_secrets[item] | string | trim }}\n"
+    # Unless "string" comes last, Ansible before 2.19 takes a secret that looks like JSON for data, and rewrites it.
+    content: "{{ (gpuinv_secrets[item] | string | trim ~ '\n') | string }}"
     dest: "/etc/gpuinv/{{ item }}"
     owner: root
     group: root

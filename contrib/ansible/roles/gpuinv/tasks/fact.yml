@@ -5,6 +5,7 @@
     path: /etc/ansible/facts.d
     state: directory
     mode: u+rwx
+  register: gpuinv_fact_folder
   when: gpuinv_fact | bool
 
 - name: Install the fact
@@ -15,7 +16,7 @@
     owner: root
     group: root
     mode: "0755"
-  when: gpuinv_fact | bool
+  when: gpuinv_fact | bool and not (ansible_check_mode and gpuinv_fact_folder is changed)
 
 - name: Remove the fact
   ansible.builtin.file:
