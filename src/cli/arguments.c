@@ -265,6 +265,7 @@ static bool load_baseline(struct options *options, struct error *error)
     if (!is_wanted || !options->baseline_path || text_equal(options->baseline_path, "none"))
         return true;
     options->inventory.policy.baseline = &options->baseline;
+    baseline_free(&options->baseline);
     if (baseline_load(&options->baseline, options->baseline_path, error))
         return true;
     if (command != &push_command && (!options->baseline_is_configured || command == &check_command ||

@@ -29,11 +29,8 @@ static enum status gather(const struct options *options, struct draft *draft)
         diagnose("--from does not go with PATH; name that file among the others");
     if (options->from || !document_check_uncollected(options, "PATH"))
         return STATUS_USAGE;
-    struct shelf shelf;
-    shelf_read(&shelf, options->operands, options->operand_count, READ_UNORDERED, draft_add, draft);
-    enum status status = shelf.bad_files->child ? STATUS_USAGE : STATUS_OK;
-    shelf_free(&shelf);
-    return status;
+    shelf_read(&draft->shelf, options->operands, options->operand_count, READ_UNORDERED, draft_add, draft);
+    return draft->shelf.bad_files->child ? STATUS_USAGE : STATUS_OK;
 }
 
 static enum status run_baseline(const struct options *options)

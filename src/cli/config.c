@@ -178,8 +178,7 @@ static bool read_switch(struct reader *reader)
 {
     if (is_word(reader, words_for_on))
         return set(reader, NULL);
-    return is_word(reader, words_for_off) ||
-           fail(reader->error, "the value must be true or false");
+    return is_word(reader, words_for_off) || fail(reader->error, "the value must be true or false");
 }
 
 static bool expect_scalar(struct reader *reader)
@@ -221,14 +220,16 @@ static bool read_pair(struct reader *reader, const char *name, const char *separ
         return false;
     if (may_be_key && is_setting(reader, name)) {
         reader->line = line;
-        return fail(reader->error,
-                    "%s is a key of the config file; remove its indentation, or quote it if it is a %s's name",
-                    name, reader->option->name);
+        return fail(
+            reader->error,
+            "%s is a key of the config file; remove its indentation, or quote it if it is a %s's name", name,
+            reader->option->name);
     }
     if (!expect_scalar(reader))
         return false;
     if (is_in_braces && is_null(reader) && !*scalar(reader))
-        return fail(reader->error, "'%s' has no value; write {name: value}, with a space after the colon", name);
+        return fail(reader->error, "'%s' has no value; write {name: value}, with a space after the colon",
+                    name);
     char *pair = format_text("%s%s%s", name, separator, text_trim(scalar(reader)));
     bool valid = set(reader, pair);
     free(pair);
@@ -263,7 +264,8 @@ static bool read_item(struct reader *reader, const struct repeatable *repeatable
 {
     if (repeatable && is(reader, YAML_MAPPING_START_EVENT))
         return read_pairs(reader, repeatable->separator);
-    if (repeatable && is(reader, YAML_SCALAR_EVENT) && reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+    if (repeatable && is(reader, YAML_SCALAR_EVENT) &&
+        reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
         reader->event.end_mark.line > reader->event.start_mark.line)
         return fail(reader->error, "YAML joins these lines into one value; start each with '- '");
     return expect_scalar(reader) && set(reader, text_trim(scalar(reader)));
@@ -393,8 +395,9 @@ bool config_parse(const char *path, const char *text, size_t length, struct opti
     return valid;
 }
 
-/* A file that only root may read must not keep everyone else from looking at the GPUs. */
-static bool do_without(const char *path, const struct options *options, struct error *error)
+/* A file that only root may read must not keep everyone else from looking at the GPUs. But it may name a
+ * baseline, so the node cannot pass. */
+static bool do_without(const char *path, struct options *options, struct error *error)
 {
     int reason = errno;
     if (!options->config && reason == ENOENT)
@@ -403,6 +406,8 @@ static bool do_without(const char *path, const struct options *options, struct e
     if (options->config || reason != EACCES || options->command == &push_command)
         return false;
     diagnose("%s; going on without it", error->message);
+    options->baseline.problem = copy_text(error->message);
+    options->inventory.policy.baseline = options->from ? NULL : &options->baseline;
     return true;
 }
 

@@ -143,7 +143,8 @@ static int replace(int base, const char *path, const struct stat *old, const str
     /* The dot hides it from node_exporter, NFD and gpuinv fleet. */
     char *unique = random_uuid();
     char *temporary = format_text("%.*s" FILE_TEMPORARY "%s", folder_length(path), path, unique);
-    int descriptor = openat(base, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666 & allowed);
+    int descriptor =
+        openat(base, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666 & allowed);
     int reason = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
         if (old)
@@ -218,7 +219,8 @@ static int write_compressed(const char *path, const struct content *content)
 
 bool file_replace_by(const char *path, sink_producer *produce, void *context, struct error *error)
 {
-    int reason = (gzip_is_named(path) ? write_compressed : write_to)(path, &(struct content){produce, context});
+    int reason =
+        (gzip_is_named(path) ? write_compressed : write_to)(path, &(struct content){produce, context});
     return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
 }
 

@@ -173,15 +173,16 @@ static bool write_waiting(const struct named_file *file, const struct queue *que
 {
     struct names paths = {0};
     struct error later;
-    bool is_done = !queue_length(queue) || (queue_claim(queue, error) && queue_list(queue, false, &paths, error));
+    bool is_done =
+        !queue_length(queue) || (queue_claim(queue, error) && queue_list(queue, false, &paths, error));
     for (size_t i = 0; i < paths.count; i++)
         is_done &= write_entry(file, queue, paths.items[i], own_key, is_done ? error : &later);
     names_free(&paths);
     return is_done || fail(error, "%s; gpuinv queue lists what waits for the next run", error->message);
 }
 
-bool named_file_write(const struct named_file *file, const cJSON *document, const struct post_options *options,
-                      int64_t timeout, struct error *error)
+bool named_file_write(const struct named_file *file, const cJSON *document,
+                      const struct post_options *options, int64_t timeout, struct error *error)
 {
     if (!options->state_folder || !named_file_is_dated(file->pattern))
         return write_file(file, document, error);
@@ -204,7 +205,8 @@ bool named_file_write(const struct named_file *file, const cJSON *document, cons
         bool has_gone = !has_folder(identity);
         if (has_gone)
             queue_note_delivered(&queue, NULL);
-        is_done = !has_gone || (admit(&queue, document, key, options, &is_current, error) && write_waiting(file, &queue, key, error));
+        is_done = !has_gone || (admit(&queue, document, key, options, &is_current, error) &&
+                                write_waiting(file, &queue, key, error));
     } else {
         is_done = write_waiting(file, &queue, key, error);
     }

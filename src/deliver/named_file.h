@@ -16,7 +16,7 @@ struct named_file {
 /* Makes the folders from the first placeholder on, and follows no symbolic link there. Compresses the text
  * for a name that ends in .gz. A dated file goes through a queue in the options' state folder, obeys their
  * if_changed and heartbeat, and waits for other runs no longer than the timeout, in milliseconds. */
-bool named_file_write(const struct named_file *file, const cJSON *document, const struct post_options *options,
-                      int64_t timeout, struct error *error);
+bool named_file_write(const struct named_file *file, const cJSON *document,
+                      const struct post_options *options, int64_t timeout, struct error *error);
 
 #endif

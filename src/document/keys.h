@@ -85,7 +85,7 @@ enum key_trait {
     SETTLES_AFTER_BOOT = 1 << 10, /* links and ports take minutes to come up */
     ANY_CASE = 1 << 11,           /* tools disagree on its letter case */
     STARTS_WITH_DIGIT = 1 << 12,  /* a version that never has a prefix */
-    IS_DATE = 1 << 13, /* or a time; it starts with YYYY-MM-DD */
+    IS_DATE = 1 << 13,            /* or a time; it starts with YYYY-MM-DD */
 };
 
 struct key {

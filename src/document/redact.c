@@ -30,7 +30,8 @@ static int compare_stand_ins(const void *left, const void *right)
 {
     const struct stand_in *a = left;
     const struct stand_in *b = right;
-    return a->length != b->length ? (a->length < b->length ? -1 : 1) : strncasecmp(a->text, b->text, a->length);
+    return a->length != b->length ? (a->length < b->length ? -1 : 1)
+                                  : strncasecmp(a->text, b->text, a->length);
 }
 
 static void free_stand_in(void *item)
@@ -92,7 +93,8 @@ static const char *name_for(struct stand_ins *stand_ins, const char *text, bool 
     struct stand_in *stand_in = look_up(stand_ins, text, strlen(text));
     if (!stand_in) {
         stand_in = allocate(1, sizeof *stand_in);
-        *stand_in = (struct stand_in){copy_text(text), strlen(text), make_stand_in(text, ++stand_ins->count), false};
+        *stand_in =
+            (struct stand_in){copy_text(text), strlen(text), make_stand_in(text, ++stand_ins->count), false};
         if (!tsearch(stand_in, &stand_ins->tree, compare_stand_ins))
             memory_exhausted();
         stand_ins->longest = stand_in->length > stand_ins->longest ? stand_in->length : stand_ins->longest;
@@ -106,15 +108,17 @@ static void replace_whole(cJSON *value, struct stand_ins *stand_ins)
     size_t prefix = prefix_length(value->valuestring);
     const char *text = value->valuestring + prefix;
     if (!text_is_placeholder(text))
-        set_text(value, format_text("%.*s%s", (int)prefix, value->valuestring, name_for(stand_ins, text, true)));
+        set_text(value,
+                 format_text("%.*s%s", (int)prefix, value->valuestring, name_for(stand_ins, text, true)));
 }
 
 /* The parts of a path that tell how a driver was installed, and nothing of who did it. */
 static bool is_public(const char *part, bool is_last)
 {
-    static const char usual[] = ". .. OpenCL amdgpu bin compat cuda driver etc home host intel lib lib32 lib64 local "
-                                "nvidia opengl-driver opt rocm run share stubs targets tmp usr var vendors wsl "
-                                "aarch64-linux-gnu x86_64-linux-gnu";
+    static const char usual[] =
+        ". .. OpenCL amdgpu bin compat cuda driver etc home host intel lib lib32 lib64 local "
+        "nvidia opengl-driver opt rocm run share stubs targets tmp usr var vendors wsl "
+        "aarch64-linux-gnu x86_64-linux-gnu";
     if (!*part || text_starts(part, "redacted-") || (!strchr(part, ' ') && text_has_word(usual, part)))
         return true;
     if (text_starts(part, "cuda-") || text_starts(part, "rocm-"))
@@ -129,7 +133,9 @@ static void add_path(struct buffer *out, const char *path, size_t length, struct
     char *copy = format_text("%.*s", (int)length, path);
     for (char *rest = copy, *part; (part = strsep(&rest, "/"));) {
         /* In a message, only the search for its text finds the end of a folder that has a space. */
-        buffer_add(out, is_of_kernel || is_public(part, !rest) ? part : name_for(stand_ins, part, strchr(part, ' ')));
+        buffer_add(out, is_of_kernel || is_public(part, !rest)
+                            ? part
+                            : name_for(stand_ins, part, strchr(part, ' ')));
         buffer_add(out, rest ? "/" : "");
     }
     free(copy);
@@ -164,7 +170,8 @@ static void replace_alone(cJSON *value, struct stand_ins *stand_ins)
         set_text(value, copy_text(name_for(stand_ins, value->valuestring, false)));
 }
 
-/* A baseline is the site's own text, and may name other nodes. Its messages quote it, so they are made anew. */
+/* A baseline is the site's own text, and may name other nodes. Its messages quote it, so they are made anew.
+ */
 static void replace_baseline(cJSON *document, struct stand_ins *stand_ins)
 {
     cJSON *item;
@@ -181,11 +188,13 @@ static void replace_baseline(cJSON *document, struct stand_ins *stand_ins)
                                                   actual ? "does not allow " : "could not be checked",
                                                   actual ? actual : "")));
         else if (text_equal(json_text(item, FINDING(code)), "baseline_unverified"))
-            json_set(item, FINDING(message), json_string("The baseline, or a profile of it, was not checked."));
+            json_set(item, FINDING(message),
+                     json_string("The baseline, or a profile of it, was not checked."));
     }
 }
 
-static void replace_private(const struct shape *shape, cJSON *value, bool is_private, struct stand_ins *stand_ins)
+static void replace_private(const struct shape *shape, cJSON *value, bool is_private,
+                            struct stand_ins *stand_ins)
 {
     if (is_private && cJSON_IsString(value))
         replace_whole(value, stand_ins);
@@ -210,8 +219,9 @@ static const struct stand_in *find_at(const char *text, const struct stand_ins *
     for (size_t length = 1; length <= stand_ins->longest && text[length - 1]; length++) {
         if (!is_message && !strchr(IDENTIFIER_CHARACTERS, text[length - 1]))
             break;
-        const struct stand_in *stand_in =
-            length < shortest || isalnum((unsigned char)text[length]) ? NULL : look_up(stand_ins, text, length);
+        const struct stand_in *stand_in = length < shortest || isalnum((unsigned char)text[length])
+                                              ? NULL
+                                              : look_up(stand_ins, text, length);
         if (stand_in && stand_in->is_sought && (is_message || is_identifier(stand_in->text)))
             found = stand_in;
     }
@@ -260,8 +270,8 @@ static void replace_repeats(cJSON *value, struct stand_ins *stand_ins, size_t sh
     struct buffer text = {0};
     for (const char *at = value->valuestring; *at;) {
         const struct stand_in *pair = at > value->valuestring && isalnum((unsigned char)at[-1])
-                                ? NULL
-                                : find_at(at, stand_ins, is_message, shortest);
+                                          ? NULL
+                                          : find_at(at, stand_ins, is_message, shortest);
         buffer_append(&text, pair ? pair->name : at, pair ? strlen(pair->name) : 1);
         at += pair ? pair->length : 1;
     }

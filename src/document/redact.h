@@ -4,10 +4,10 @@
 
 #include "base/json.h"
 
-/* Replaces each value that a table marks as PRIVATE by a stand-in, wherever it stands; likewise the site's own
- * folders in paths, and the words of its baseline. Drops the keys
- * that no table declares. Stand-ins are counted out, not hashed, because a serial number could be guessed
- * from its hash. The fingerprint is left for the caller to make anew. */
+/* Replaces each value that a table marks as PRIVATE by a stand-in, wherever it stands; likewise the site's
+ * own folders in paths, and the words of its baseline. Drops the keys that no table declares. Stand-ins are
+ * counted out, not hashed, because a serial number could be guessed from its hash. The fingerprint is left
+ * for the caller to make anew. */
 void redact(cJSON *document);
 
 #endif

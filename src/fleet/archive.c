@@ -38,8 +38,7 @@ static void take_document(cJSON *document, struct stamp stamp, void *context)
         (archive->keeps_only_newest && !servers_is_newest(&archive->servers, document, stamp)))
         return;
     struct archived entry = {.stamp = stamp};
-    if (archive->drops_misdated &&
-        (stamp.collected < EARLIEST || stamp.is_ahead)) {
+    if (archive->drops_misdated && (stamp.collected < EARLIEST || stamp.is_ahead)) {
         pthread_mutex_lock(&archive->servers.lock);
         add_entry(&archive->misdated, entry);
         pthread_mutex_unlock(&archive->servers.lock);

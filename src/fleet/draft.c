@@ -45,6 +45,7 @@ void draft_add(cJSON *document, struct stamp stamp, void *draft)
 
 void draft_free(struct draft *draft)
 {
+    shelf_free(&draft->shelf);
     servers_free(&draft->servers, draft_node_free);
     free(draft->nodes);
 }

@@ -3,9 +3,10 @@
 #define GPUINV_FLEET_DRAFT_H
 
 #include "document/verdict.h"
-#include "fleet/servers.h"
+#include "fleet/shelf.h"
 
 struct draft {
+    struct shelf shelf;
     struct servers servers;
     struct draft_node **nodes; /* while it is written */
     size_t node_count;

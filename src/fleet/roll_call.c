@@ -68,7 +68,8 @@ bool roll_call_answer(const struct roll_call *roll_call, const char *id, const c
     bool has_domain = text_contains(id, ".") || text_contains(hostname, ".");
     return answer(roll_call, id, false) || answer(roll_call, hostname, false) ||
            answer(roll_call, id, true) || answer(roll_call, hostname, true) ||
-           (!has_domain && (answer_in_any_domain(roll_call, id) || answer_in_any_domain(roll_call, hostname)));
+           (!has_domain &&
+            (answer_in_any_domain(roll_call, id) || answer_in_any_domain(roll_call, hostname)));
 }
 
 static int compare_names(const cJSON *a, const cJSON *b)

@@ -34,7 +34,7 @@ struct server {
     struct names uuids; /* likewise, until settled */
     struct stamp newest;
     struct stamp ahead; /* the last of its documents that are dated in the future, if it has any */
-    void *data; /* the caller's */
+    void *data;         /* the caller's */
 };
 
 /* The order of settled servers with one id. */

@@ -96,7 +96,7 @@ void shelf_read(struct shelf *shelf, char *const *paths, size_t count, enum read
                               context,
                               allocate(shelf->files.count, sizeof *reading.problems),
                               .now = time(NULL),
-.has_terminal = isatty(STDERR_FILENO),
+                              .has_terminal = isatty(STDERR_FILENO),
                               .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     keys_prepare();
     parallel_run(shelf->files.count, read_file, &reading);

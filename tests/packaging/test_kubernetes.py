@@ -154,3 +154,11 @@ def test_a_bad_interval_is_refused(pod, machine, variables):
     pod.start(machine("h100"), **variables)
     assert pod.process.wait(30) == 2
     assert "a number above 0" in pod.log.read_text()
+
+
+def test_the_container_restarts_after_a_driver_upgrade(pod, machine):
+    node = machine("h100")
+    pod.start(node, INTERVAL_SECONDS="1")
+    wait_for(pod.labels, "the labels", 30)
+    (node.sysroot / "sys/module/nvidia/version").write_text("590.44.01\n")
+    assert pod.process.wait(30) == 0 and "now 590.44.01" in pod.log.read_text()

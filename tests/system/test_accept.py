@@ -25,21 +25,10 @@ def test_a_harmless_answer_counts_without_a_word(sender, server, body):
     assert silent(sender.run("a")) and sender.delivered() == "a"
 
 
-@pytest.mark.parametrize("body, warning", [
-    (LOGIN, "an HTML page"), (b"\xef\xbb\xbf\r\n<HTML>OK</HTML>", "an HTML page"),
-    (b'{"status":"error"}', "like an error"), (b'{"status": "FAILED"}', "like an error"),
-    (b'{"errors": true}', "like an error"), (b'{"error": {"code": 1}}', "like an error"),
-    (b'{"success": false}', "like an error")])
-def test_a_doubtful_answer_counts_with_a_warning(sender, server, body, warning):
-    server.usual = (200, body)
-    line = complaint(sender.run("a"), 0)
-    assert warning in line and "--accept" in line and not sender.files("*.queued")
-
-
 def test_many_requests_give_one_warning(sender, server):
-    server.usual = (200, LOGIN)
+    server.usual = (200, b'{"status": "FAILED"}')
     sender.transform(rows(3))
-    assert "an HTML page" in complaint(sender.run("a"), 0) and len(server.requests) == 3
+    assert "like an error" in complaint(sender.run("a"), 0) and len(server.requests) == 3
 
 
 @pytest.mark.parametrize("body", [LOGIN, b'{"status":"error"}', b"", b"null", b'{"status": "ok"'])

@@ -71,7 +71,7 @@ def test_time_is_in_utc(report, archive):
 
 @pytest.mark.parametrize("pattern, name", [
     ("{rack}-{node_id}{}.json", "{rack}-gpu001{}.json"), ("{{node_id}}", "{gpu001}"),
-    ("{node_id}/{NODE_ID}/{node_id", "gpu001/{NODE_ID}/{node_id"), ("{nodeid}.json.gz", "{nodeid}.json.gz"),
+    ("{node_id}/{NODE_ID}/{node_id", "gpu001/{NODE_ID}/{node_id"), ("{nodeid}.json", "{nodeid}.json"),
     ("{node_id}.gz/a", "gpu001.gz/a")])
 def test_other_braces_stay_and_other_names_are_not_compressed(report, archive, pattern, name):
     result = report("-o", pattern, cwd=archive)
@@ -151,7 +151,7 @@ def test_one_file_for_each_heartbeat(keep, archive, tmp_path):
     assert hours(archive) == [0, 2, 4]
 
 
-def test_failed_write_is_not_remembered(keep, archive):
+def test_a_failed_write_waits(keep, archive):
     assert silent(keep(0, 1))
     away = archive.rename(archive.with_name("away"))
     assert "cannot write" in complaint(keep(1, 2), 3)
@@ -159,8 +159,9 @@ def test_failed_write_is_not_remembered(keep, archive):
     blocked = archive / "gpu001" / "20260131T020000Z.json.gz"
     blocked.mkdir()
     assert "cannot write" in complaint(keep(2, 2), 3)
+    blocked.rmdir()
     assert silent(keep(3, 2)) and silent(keep(4, 2))
-    assert hours(archive) == [0, 3]
+    assert hours(archive) == [0, 1, 2, 3]
 
 
 def test_each_node_and_folder_is_remembered_apart(report, tmp_path):

@@ -13,8 +13,8 @@ LABELS = {"labels": {"topology.kubernetes.io/zone": "west", "pool": "570.10", "o
 
 @pytest.mark.parametrize("path, holding, failing", [
     ("gpus.model", ["NVIDIA H100 80GB HBM3", '"*H100*"', '"*"', "{not: A100}", '{one_of: [A100, "NVIDIA*"]}',
-                    '{one_of: ["*H100*"], not: "*PCIe"}', "{same: true}"],
-     ["NVIDIA H100", "nvidia h100 80gb hbm3", '"*A100*"', '"NVIDIA H10? *"', '{not: [A100, "*H100*"]}',
+                    '{one_of: ["*H100*"], not: "*PCIe"}', "{same: true}", "nvidia h100 80gb hbm3"],
+     ["NVIDIA H100", '"*A100*"', '"NVIDIA H10? *"', '{not: [A100, "*H100*"]}',
       "{one_of: [A100, B200]}", '{one_of: ["*H100*"], not: "*HBM3"}', '""']),
     ("summary.gpu_count", ["8", '"8"', "08", "{min: 8}", "{max: 8}", "{min: 7, max: 10}", "{one_of: [4, 8]}"],
      ["7", "{min: 9}", "{min: 10}", "{max: 7}", "{not: 8}", "-8"]),
@@ -35,7 +35,7 @@ LABELS = {"labels": {"topology.kubernetes.io/zone": "west", "pool": "570.10", "o
     ("labels.absent", ["{not: x}", '{not: "*"}'], ["x", '"*"', "{min: 1}"]),
     ("gpus", ["{count: 8}", "{count: {min: 1, max: 8}}", "{count: {one_of: [4, 8]}}", "{count: {not: 0}}",
               "{count: 4, where: {pci.numa_node: 0}}", "{count: 8, where: {links: {count: 18}}}",
-              "{where: {pci.numa_node: 0}, expect: {pci.local_cpus: 0-47}}", "{where: {vendor: AMD}, expect: {id: x}}"],
+              "{where: {pci.numa_node: 0}, expect: {pci.local_cpus: 0-47}}", "{where: {vendor: AMD}, expect: {model: x}}"],
      ["{count: 7}", "{count: {min: 9}}", "{count: 8, where: {pci.numa_node: 0}}", "[]",
       "{where: {pci.numa_node: 1}, expect: {pci.local_cpus: 0-47}}",
       "{expect: {links: {where: {index: 3}, expect: {active: false}}}}"]),

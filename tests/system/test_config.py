@@ -206,6 +206,7 @@ def test_the_default_file(machine, tmp_path):
     path.chmod(0)
     result = run(node.command, "--json")
     assert checked(result.stdout)["host"]["id"] == "gpu001" and "going on without it" in result.stderr
+    assert run(node.command, "check").returncode == 4
     assert "Permission denied" in complaint(run(node.command, "push", "-o", "-"), 2)
 
 

@@ -50,7 +50,7 @@ def test_installed_file_names_the_prefix(prefix, name):
     text = (prefix / name).read_text()
     paths = re.findall(re.escape(str(prefix)) + r"[\w/-]*", text)
     assert paths and all(os.access(path, os.X_OK) for path in paths)
-    assert "/usr/local" not in text
+    assert "/usr/local" not in re.sub("(?m)^PATH=/.*", "", text)
 
 
 @pytest.mark.parametrize("name", ["rows", "servicenow", "glpi", "splunk"])

@@ -34,14 +34,14 @@ def test_what_follows_a_plain_refusal_arrives_once_and_in_order(sender, receiver
     sender.during_an_outage("abcd")
     receiver.fault = refusing("a", 409)
     assert [sender.run("d").returncode for _ in range(4)] == [3, 3, 3, 0]
-    assert receiver.history() == "bcdd"
+    assert receiver.history() == "bcddd"
 
 
 def test_several_poisoned_documents_with_a_good_one_between(sender, receiver):
     sender.during_an_outage("abcde")
     receiver.fault = refusing("abd", 409)
     assert [sender.run("e").returncode for _ in range(3)] == [3, 3, 3]
-    assert (receiver.history(), sender.steps("*.rejected")) == ("ece", "abd")
+    assert (receiver.history(), sender.steps("*.rejected")) == ("ecee", "abd")
 
 
 def test_a_poisoned_document_of_an_unchanged_node_is_not_the_only_one_tried(sender, server):
@@ -80,14 +80,14 @@ def test_a_busy_server_is_sent_nothing_out_of_turn(sender, receiver, status):
 def test_a_server_that_comes_back_during_the_probe_ends_with_the_present_state(sender, server, receiver):
     server.answers = [500] * 3
     assert [sender.run(step).returncode for step in "abb"] == [3, 3, 0]
-    assert receiver.history() == "bab" and not sender.files("*.rejected")
+    assert receiver.history() == "babb" and not sender.files("*.rejected")
 
 
 def test_a_server_that_flaps_has_nothing_set_aside(sender, server, receiver):
     sender.during_an_outage("abc")
     server.answers = [500, 500, 500, 500, receiver, receiver, 500]
     assert [sender.run("c").returncode for _ in range(4)] == [3, 3, 3, 0]
-    assert receiver.history() == "cabc" and not sender.files("*.rejected")
+    assert receiver.history() == "cabcc" and not sender.files("*.rejected")
 
 
 @pytest.mark.parametrize("answer, more", [(500, []), ((200, b"no"), ["--accept", '. == ""'])])
@@ -100,23 +100,23 @@ def test_a_document_that_is_stored_and_refused_does_not_have_the_last_word(sende
 
 
 def test_a_probe_whose_answer_is_lost_is_not_taken_for_a_repeat_later(sender, server, receiver):
-    server.answers = [409, 409, 409, receiver.after_storing(Handler.reset)]
+    server.answers = [409, 409, 409, receiver.after_storing(Handler.reset), 409]
     assert [sender.run(step, "--if-changed").returncode for step in "abbb"] == [3, 3, 3, 0]
-    assert receiver.history() == "bab"
+    assert receiver.history() == "babb"
 
 
 def test_a_probe_that_half_arrives_is_sent_whole_later(sender, server, receiver):
     sender.transform(rows(3))
-    server.answers = [409, 409, 409, receiver, 409]
+    server.answers = [*[409] * 9, receiver, 503, 503]
     assert [sender.run(step, "--if-changed").returncode for step in "abbb"] == [3, 3, 3, 0]
-    assert receiver.history() == "baaabbb"
+    assert receiver.history() == "baaabbbbbb"
 
 
 def test_a_document_that_makes_no_request_does_not_prove_the_server_well(sender, receiver):
     sender.transform('select(.labels.step != "b")')
     receiver.fault = lambda step, row: 500
     assert [sender.run(step).returncode for step in "abbb"] == [3] * 4
-    assert (sender.steps("*.queued"), sender.steps("*.rejected")) == ("ab", "")
+    assert (sender.steps("*.queued"), sender.steps("*.rejected")) == ("abb", "")
 
 
 def test_a_document_that_is_replaced_during_its_probe_leaves_later_ones_their_turns(sender, server, receiver):
@@ -131,4 +131,4 @@ def test_a_document_that_is_replaced_during_its_probe_leaves_later_ones_their_tu
 def test_a_program_that_fails_on_one_document_holds_back_no_other(sender, receiver):
     sender.transform('if .labels.step == "a" then error("no such thing") else . end')
     lines = [complaint(sender.run(step), 3) for step in "abb"]
-    assert "no such thing" in lines[-1] and (receiver.history(), sender.steps("*.rejected")) == ("b", "a")
+    assert "no such thing" in lines[-1] and (receiver.history(), sender.steps("*.rejected")) == ("bb", "a")

@@ -79,7 +79,7 @@ def test_a_token_from_a_file_a_credential_or_a_pipe(node, server, token):
     assert [request.headers["Authorization"] for request in server.requests] == [f"Bearer {TOKEN}"] * 3
 
 
-@pytest.mark.parametrize("content", [b"\n", b"Bearer hunter2", b"hunter2\nX-Evil: 1", "hunter2".encode("utf-16")])
+@pytest.mark.parametrize("content", [b"\n", b"Bearer hunter2", b"hunter2\nX-Evil: 1", "hunter2".encode("utf-16-le")])
 def test_a_bad_token_is_not_sent_or_shown(node, server, token, content):
     token.write_bytes(content)
     line = complaint(node.run("--post", server.url, "--token-file", token), 2)

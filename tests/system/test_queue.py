@@ -1,6 +1,7 @@
 """--state-dir and --if-changed: outages, a full disk and runs side by side."""
 import json
 import resource
+import os
 import shutil
 import time
 
@@ -8,6 +9,7 @@ import pytest
 
 from delivery_fixtures import complaint, silent
 from machine import TESTS
+from receiver import Receiver
 from server import Handler, wait_for
 from validate import checked
 
@@ -28,23 +30,23 @@ def test_three_hardware_changes_in_an_outage_arrive_in_order(machine, sender, se
     server.usual = 200
     assert silent(run(replaced)) and silent(run(replaced))
     seen = [[gpu["serial"] for gpu in checked(json.dumps(document))["gpus"]] for document in server.accepted()]
-    assert seen[1:] == [["1111", *seen[0][1:]], ["1111", *seen[0][2:]], ["1111", "2222", *seen[0][2:]]]
+    assert seen[1:] == [["1111", *seen[0][1:]], ["1111", *seen[0][2:]], *[["1111", "2222", *seen[0][2:]]] * 2]
     assert len({request.headers["Idempotency-Key"] for request in server.requests[1:5]}) == 1
     assert not sender.files("*.queued")
 
 
-def test_equal_neighbours_collapse_into_the_newest(sender):
+def test_equal_neighbours_collapse_into_the_first_and_the_newest(sender):
     sender.during_an_outage("abb")
     sender.during_an_outage("b", "--brief")
     assert silent(sender.run("c"))
-    assert sender.delivered() == "abc" and "devices" not in sender.server.accepted()[1]["sources"]["pci"]
+    assert sender.delivered() == "abbc" and "devices" not in sender.server.accepted()[2]["sources"]["pci"]
 
 
 def test_a_change_and_its_undoing_both_arrive(sender):
     assert silent(sender.run("a", "--if-changed"))
     sender.during_an_outage("ba", "--if-changed")
     assert silent(sender.run("a", "--if-changed")) and silent(sender.run("a", "--if-changed"))
-    assert sender.delivered() == "aba"
+    assert sender.delivered() == "abaa"
 
 
 @pytest.mark.parametrize("hours_ago, more, delivered", [(23, [], "a"), (25, [], "aa"), (2, ["--heartbeat", "1h"], "aa"),
@@ -68,7 +70,7 @@ def test_each_destination_has_its_own_queue_whatever_its_password(sender, server
 @pytest.mark.parametrize("status", [400, 413, 422])
 def test_a_rejected_document_is_set_aside_and_blocks_nothing(sender, server, status):
     sender.during_an_outage("ab")
-    server.answers = [(status, b"not that one")]
+    Receiver(server).fault = lambda step, row: (status, b"not that one") if step == "a" else None
     line = complaint(sender.run("c"), 3)
     aside, = sender.files("*.rejected")
     assert f"HTTP {status}: not that one" in line and str(aside) in line
@@ -91,28 +93,15 @@ def test_a_damaged_file_is_set_aside(sender, damage):
     assert sender.delivered() == "bc" and len(sender.files("*.rejected")) == 1
 
 
-def test_the_bounds(sender, server):
-    sender.during_an_outage("0")
-    first, = sender.files("*.queued")
-    for number in range(2, 101):
-        shutil.copy(first, first.with_name(f"{number:010}{first.name[10:]}"))
-    server.usual = 503
-    assert "full at 100 documents; dropped the oldest 1\n" in sender.run("z").stderr
-    assert len(sender.files("*.queued")) == 100 and not first.exists()
-    server.usual = 400
-    assert sender.run("z").returncode == 3
-    assert [checked(path.read_text())["labels"]["step"] for path in sender.files("*.rejected")] == ["0", "z"]
-    assert not sender.files("*.queued")
-
-
-def test_rejected_documents_are_dropped_only_with_a_word(sender, server):
-    server.usual = 400
-    assert [sender.run(step).returncode for step in "abb"] == [3, 3, 3]
-    first, second = sender.files("*.rejected")
-    for number in range(4, 102):
-        shutil.copy(second, second.with_name(f"{number:010}{second.name[10:]}"))
-    assert "full at 100 documents; dropped the oldest 1\n" in sender.run("z").stderr
-    assert len(sender.files("*.rejected")) == 100 and not first.exists()
+@pytest.mark.parametrize("ending", [".queued", ".rejected"])
+def test_documents_are_dropped_only_beyond_a_gibibyte_and_with_a_word(sender, server, ending):
+    sender.during_an_outage("abc")
+    oldest = sender.files("*.queued")[0]
+    oldest = oldest.rename(oldest.with_suffix(ending))
+    os.truncate(oldest, 2**30)
+    Receiver(server).fault = lambda step, row: 400 if step == "b" else None
+    assert "full at 1024 MiB; dropped the oldest 1\n" in sender.run("z").stderr and not oldest.exists()
+    assert sender.delivered() == "cz"
 
 
 @pytest.mark.parametrize("url", ["/in?node_key={node_id}", "/in?key=gpu-{node_id}"])
@@ -122,7 +111,7 @@ def test_nodes_do_not_share_a_queue_where_their_urls_differ(sender, server, url)
     server.answers = [503]
     assert [run("a"), run("b"), run("a")] == [3, 0, 0]
     assert [(request.path[-1], request.json["host"]["id"]) for request in server.requests] == [
-        ("a", "a"), ("b", "b"), ("a", "a")]
+        ("a", "a"), ("b", "b"), ("a", "a"), ("a", "a")]
 
 
 def test_a_new_url_tells_once_of_what_waits_for_the_old(sender, server):

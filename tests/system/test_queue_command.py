@@ -21,16 +21,17 @@ def listed(sender, *words):
 @pytest.fixture
 def stuck(sender, server):
     """a is set aside, and b and c wait."""
-    server.answers = [(422, b"duplicate serial")]
-    complaint(sender.run("a"), 3)
+    server.answers = [(422, b"duplicate serial"), (422, b"duplicate serial"), 200, (422, b"duplicate serial")]
+    assert [sender.run(step).returncode for step in "az"] == [3, 3]
+    server.requests.clear()
     sender.during_an_outage("bc")
     return sender
 
 
 def test_the_list(stuck, server):
     paths = stuck.files("*.rejected") + stuck.files("*.queued")
-    facts = [{"state": "set_aside", "error": "HTTP 422: duplicate serial"}, {"state": "waiting", "error": "HTTP 503"},
-             {"state": "waiting"}]
+    facts = [{"state": "set_aside", "error": "HTTP 422: duplicate serial", "refusals": 3},
+             {"state": "waiting", "error": "HTTP 503"}, {"state": "waiting"}]
     documents = listed(stuck)
     assert documents == [{"id": path.stem[11:], "destination": server.url + "/in", "file": str(path), "refusals": 0,
                           "collected_at": json.loads(path.read_text())["collected_at"], "node_id": "gpu001", **more}
@@ -74,13 +75,12 @@ def test_a_dropped_document_that_had_arrived_is_undone(sender, server):
 def test_a_retried_document_takes_its_old_place(stuck):
     result = stuck.queue("retry", listed(stuck)[0]["id"])
     assert result.returncode == 0 and "waiting" in result.stdout and "the next run" in result.stderr
-    assert silent(stuck.run("c")) and stuck.delivered() == "abc"
+    assert silent(stuck.run("c")) and stuck.delivered() == "abcc"
 
 
-@pytest.mark.parametrize("answer", [200, Handler.reset])
-def test_the_present_state_follows_a_retried_document(sender, server, answer):
+def test_the_present_state_follows_a_retried_document(sender, server):
     receiver = Receiver(server)
-    server.answers = [400, receiver.after_storing(answer)]
+    server.answers = [400, 400, receiver, 400]
     for step in "ab":
         sender.run(step, "--if-changed")
     assert len(listed(sender, "retry", "set_aside")) == 1

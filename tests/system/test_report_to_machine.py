@@ -1,6 +1,7 @@
 """`make machine`: from a redacted document to a simulated machine that gives it again."""
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -39,9 +40,8 @@ def test_round_trip(name, machine, convert, tmp_path):
     assert "Correct them to the right answer" in (tmp_path / "out.yaml").read_text()
 
     case = load(tmp_path / "out.yaml")["reported"]
-    # In the same folder, as a document names the paths of libraries.
     replayed = Machine(case, tmp_path / "machine").run("--json", *case.get("args", []))
-    report, replay = json.loads(text), json.loads(replayed.stdout)
+    report, replay = (json.loads(re.sub(r"(/[\w.-]+)+/lib", "lib", each)) for each in (text, replayed.stdout))
     assert replayed.returncode == case.get("exit", 0)
     assert replay["gpus"] == report["gpus"]
     assert replay["nics"] == report["nics"]

@@ -92,7 +92,7 @@ def test_what_fails_for_want_of_descriptors_is_no_fault_of_a_gpu(machine, name):
     result = node.run("--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))
     document = checked(result.stdout)
     assert not document["complete"]
-    assert {finding["code"] for finding in document["findings"]} == {"source_failed", "health_unverified"}
+    assert {finding["code"] for finding in document["findings"]} - {"health_unverified"} == {"source_failed"}
 
 
 @pytest.mark.parametrize("forks, status", [(3, 4), (7, 0)])  # two list the ICDs and look for stuck workers

@@ -37,9 +37,10 @@ def test_each_value_is_a_request_with_a_key_of_its_own(eight, server, tmp_path):
 def test_when_the_third_of_eight_fails_the_document_stays_queued(eight, server, status):
     server.answers = [200, 200, status]
     line = complaint(eight.run("a", "--if-changed"), 3)
-    assert f"request 3 of 8: HTTP {status}" in line and len(server.requests) == 3 and eight.steps("*.queued") == "a"
+    sent = 3 if status == 503 else 8
+    assert f"request 3 of 8: HTTP {status}" in line and len(server.requests) == sent and eight.steps("*.queued") == "a"
     assert silent(eight.run("a", "--if-changed")) and silent(eight.run("a", "--if-changed"))
-    assert len(server.requests) == 3 + 8 and keys(server.requests[:3]) == keys(server.requests[3:6])
+    assert len(server.requests) == sent + 8 and keys(server.requests[:3]) == keys(server.requests[sent:][:3])
 
 
 def test_a_retry_repeats_only_its_own_request(sender, server):

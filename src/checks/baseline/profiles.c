@@ -99,7 +99,7 @@ static bool read_bound(const struct reader *reader, const struct query_path *pat
         return fail(at(reader, value), "%s is true or false, and has no %s", path->text, value->string);
     *bound = read_value(reader, path, value);
     return *bound && (!strchr(*bound, '*') || fail(at(reader, value), "%s cannot hold a *", value->string)) &&
- value_check_bound(path, *bound, at(reader, value));
+           value_check_bound(path, *bound, at(reader, value));
 }
 
 static bool read_value_test(const struct reader *reader, const struct query_path *path, const cJSON *tests,

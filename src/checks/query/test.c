@@ -74,7 +74,8 @@ static const struct form {
     {"pci\\..*revision$", "^[0-9a-f]{2}$", "two hexadecimal digits, such as a1", true},
     {"(pci\\.address|bridges?|nics\\.id|nic_id|gpus\\.id|gpu_id)$", "^(" PCI_ADDRESS "|[a-z_]+-[0-9]+)$",
      "a PCI address, such as 0000:3a:00.0", true},
-    {"^gpus\\.compute_capability$", "^1?[0-9](\\.[0-9])?$", "a number such as 9.0, which sm_90 stands for", false},
+    {"^gpus\\.compute_capability$", "^1?[0-9](\\.[0-9])?$", "a number such as 9.0, which sm_90 stands for",
+     false},
     {"(_date|_at)$", "^[0-9]{4}(-[0-9]{2}(-[0-9]{2}(T[0-9:]+Z)?)?)?$",
      "a date such as 2026-03-01, or a time such as 2026-03-01T08:00:00Z", false},
 };
@@ -99,7 +100,8 @@ static bool check_form(const struct query_path *path, char *text, struct error *
             return fail(error, "%s is never '%.80s'; it is %s", path->text, text, form->description);
     }
     return !(path->traits & STARTS_WITH_DIGIT) || !matches("^[^0-9*]|[ ,;|]|\\.[xX]?$", text) ||
-           fail(error, "%s is never '%.80s'; it is one version that must start with a digit, such as 570 or 12.8",
+           fail(error,
+                "%s is never '%.80s'; it is one version that must start with a digit, such as 570 or 12.8",
                 path->text, text);
 }
 
@@ -134,8 +136,9 @@ bool value_check_bound(const struct query_path *path, const char *bound, struct 
 {
     bool is_name = path && kind_of(path) == SHAPE_STRING && path->field &&
                    (path->words || !strpbrk(bound, "0123456789"));
-    return !is_name || fail(error, "%s has no order in which '%.80s' has a place; name the values that you mean",
-                            path->text, bound);
+    return !is_name ||
+           fail(error, "%s has no order in which '%.80s' has a place; name the values that you mean",
+                path->text, bound);
 }
 
 const char *value_text(const cJSON *value)
@@ -179,9 +182,10 @@ static bool is_of_branch(const char *value, const char *branch)
 static bool is_named(const char *pattern, const struct query_path *path, const char *value)
 {
     /* Tools disagree on the case of hexadecimal digits, and of the names of cards. */
-    bool ignores_case = is_vbios(path) ||
-                        (path && (path->traits & (ANY_CASE | IDENTIFIES_THE_CARD | VARIES_BY_SOURCE | NAMES_THE_IDS) ||
-                                  text_contains(path->text, ".pci.")));
+    bool ignores_case =
+        is_vbios(path) ||
+        (path && (path->traits & (ANY_CASE | IDENTIFIES_THE_CARD | VARIES_BY_SOURCE | NAMES_THE_IDS) ||
+                  text_contains(path->text, ".pci.")));
     return fits(pattern, value, ignores_case) ||
            (path && path->traits & STARTS_WITH_DIGIT && is_of_branch(value, pattern)) ||
            (path && path->traits & IS_DATE && text_starts(value, pattern));
@@ -213,8 +217,9 @@ static bool is_among(const struct names *patterns, bool takes_commas, const stru
 /* A bound is as exact as it was written: 570.124.06 is neither above nor below 570. */
 static int compare_with_bound(const struct query_path *path, const char *value, const char *bound)
 {
-    bool is_within = path && ((path->traits & (IS_VERSION | STARTS_WITH_DIGIT) && is_of_branch(value, bound)) ||
-                              (path->traits & IS_DATE && text_starts(value, bound)));
+    bool is_within =
+        path && ((path->traits & (IS_VERSION | STARTS_WITH_DIGIT) && is_of_branch(value, bound)) ||
+                 (path->traits & IS_DATE && text_starts(value, bound)));
     return is_within ? 0 : value_compare(path, value, bound);
 }
 
@@ -224,7 +229,8 @@ bool value_test_holds(const struct value_test *test, const struct query_path *pa
            !is_among(&test->refused, true, path, value) &&
            (!test->least ||
             (value && compare_with_bound(path, value, test->least) >= (int)test->least_is_excluded)) &&
-           (!test->most || (value && -compare_with_bound(path, value, test->most) >= (int)test->most_is_excluded));
+           (!test->most ||
+            (value && -compare_with_bound(path, value, test->most) >= (int)test->most_is_excluded));
 }
 
 bool value_test_has_room(const struct value_test *test, const struct query_path *path)

@@ -244,7 +244,8 @@ static bool was_sent(const struct transfer *transfer)
     transfer->curl->easy_getinfo(transfer->handle, CURLINFO_REQUEST_SIZE, &bytes);
     if (!transfer->request->body || !url_is_https(transfer->request->url))
         return bytes > 0;
-    /* The bytes include a CONNECT to a proxy. A body has a connection of its own, and follows its handshake. */
+    /* The bytes include a CONNECT to a proxy. A body has a connection of its own, and follows its handshake.
+     */
     long tunnel = 0;
     curl_off_t handshake = 0;
     transfer->curl->easy_getinfo(transfer->handle, CURLINFO_HTTP_CONNECTCODE, &tunnel);

@@ -156,7 +156,7 @@ static enum fate send_in_turn(struct drain *drain, struct queue_entry *entry, st
     bool holds_back = result == ENDPOINT_PARTLY_TAKEN && queue_length(drain->queue) > 1;
     /* The server may have come back or gone down just now, so the document gets one more turn. */
     if (holds_back || (is_suspect(entry, result) && !drain->ahead &&
-        (probe(drain, entry, PLACE_SECOND) || probe(drain, entry, PLACE_LAST)))) {
+                       (probe(drain, entry, PLACE_SECOND) || probe(drain, entry, PLACE_LAST)))) {
         result = give_turn(drain, entry, error);
         if (result == ENDPOINT_DELIVERED)
             forget_ahead(drain);
@@ -176,8 +176,8 @@ static bool settle(struct drain *drain, struct queue_entry *entry, struct error 
         return false;
     if (fate == FATE_DELIVERED)
         queue_note_delivered(drain->queue, entry->document);
-    bool has_left = fate == FATE_DELIVERED ? queue_remove(drain->queue, entry, error)
-                                                 : set_aside(drain, entry, error);
+    bool has_left =
+        fate == FATE_DELIVERED ? queue_remove(drain->queue, entry, error) : set_aside(drain, entry, error);
     queue_unlock(drain->queue);
     return has_left;
 }

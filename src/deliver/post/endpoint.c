@@ -195,9 +195,10 @@ bool endpoint_open(struct endpoint *endpoint, const struct post_options *options
 {
     *endpoint = (struct endpoint){.options = options, .http = http};
     bool is_open = set_url(endpoint, document, error) &&
-           add_headers(endpoint, 0, options->headers_before_token, error) && add_token(endpoint, error) &&
-           add_headers(endpoint, options->headers_before_token, options->header_count, error) &&
-           open_programs(endpoint, http->deadline, error);
+                   add_headers(endpoint, 0, options->headers_before_token, error) &&
+                   add_token(endpoint, error) &&
+                   add_headers(endpoint, options->headers_before_token, options->header_count, error) &&
+                   open_programs(endpoint, http->deadline, error);
     endpoint->form = is_open ? hash_form(endpoint) : NULL;
     return is_open;
 }

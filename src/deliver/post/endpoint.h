@@ -41,10 +41,10 @@ struct endpoint {
 enum endpoint_result {
     ENDPOINT_DELIVERED,
     ENDPOINT_PARTLY_TAKEN, /* the server answered every request, and refused some */
-    ENDPOINT_REJECTED,    /* it blames the document */
-    ENDPOINT_REFUSED,     /* it did not take it, and that may be the fault of the document */
-    ENDPOINT_UNANSWERED,  /* the request went out, and no answer came; or the time ran out */
-    ENDPOINT_UNAVAILABLE, /* it can take nothing now */
+    ENDPOINT_REJECTED,     /* it blames the document */
+    ENDPOINT_REFUSED,      /* it did not take it, and that may be the fault of the document */
+    ENDPOINT_UNANSWERED,   /* the request went out, and no answer came; or the time ran out */
+    ENDPOINT_UNAVAILABLE,  /* it can take nothing now */
 };
 
 /* Whether the options go together, and whether their files are there. These two read no secret. */

@@ -23,9 +23,9 @@
 
 /* The fingerprint, the digest and the time of collection stand under the document's own keys. */
 struct note_keys {
-    char delivered_at, boot_id, form;             /* in "delivered" */
-    char started_at_microseconds, node_id, set_back_from;  /* in "last-run" */
-    char may_have_arrived, refusals, error; /* in KEY.tries */
+    char delivered_at, boot_id, form;                     /* in "delivered" */
+    char started_at_microseconds, node_id, set_back_from; /* in "last-run" */
+    char may_have_arrived, refusals, error;               /* in KEY.tries */
 };
 #define NOTE(path) KEY_PATH(note_keys, path)
 

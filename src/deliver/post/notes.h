@@ -29,8 +29,8 @@ bool queue_was_bypassed(const struct queue *queue);
 
 /* These need queue_lock. */
 
-/* Notes the run that started then, on clock_wall's clock. False, with a diagnosis, if one that started after it
- * has come first, with a document of the same node that is no older. */
+/* Notes the run that started then, on clock_wall's clock. False, with a diagnosis, if one that started after
+ * it has come first, with a document of the same node that is no older. */
 bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *document);
 struct tries queue_recall_tries(const struct queue *queue, const char *key);
 /* NULL forgets them. */

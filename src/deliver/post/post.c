@@ -53,7 +53,7 @@ static bool is_under_way(const struct post *post)
         queue_read(&post->queue, paths.items[0], &only, &unused);
     bool is_alike = options->if_changed && notes_are_alike(only.document, post->document) &&
                     is_recent(only.document, options->heartbeat) &&
- !queue_may_be_hidden(&post->queue, only.document, post->document);
+                    !queue_may_be_hidden(&post->queue, only.document, post->document);
     bool is_same = only.tries.may_have_arrived && only.tries.refusals < REFUSALS_BEFORE_PROBE &&
                    (is_alike || json_equal(only.document, post->document));
     queue_entry_free(&only);
@@ -133,8 +133,8 @@ static bool open_queue(struct post *post, struct error *error)
     if (!queue_take_over(endpoint->options->state_folder, endpoint->identity, endpoint->identity_of_1_0,
                          endpoint->http->deadline, error))
         diagnose("the queue of release 1.0 is not taken over: %s", error->message);
-    bool is_open = queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity, endpoint->shown,
-                      endpoint->http->deadline, error);
+    bool is_open = queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity,
+                              endpoint->shown, endpoint->http->deadline, error);
     post->queue.form = endpoint->form;
     return is_open;
 }

@@ -144,7 +144,8 @@ static bool open_lock(struct queue *queue, const char *folder, int flags, int64_
                       struct error *error)
 {
     char *lock = format_text("%s/destination", folder);
-    *queue = (struct queue){copy_text(folder), open(lock, flags | O_CLOEXEC | O_NOFOLLOW, 0600), deadline, NULL};
+    *queue =
+        (struct queue){copy_text(folder), open(lock, flags | O_CLOEXEC | O_NOFOLLOW, 0600), deadline, NULL};
     if (queue->lock < 0)
         fail(error, "cannot open %s: %s", lock, strerror(errno));
     free(lock);

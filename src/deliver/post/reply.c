@@ -122,7 +122,8 @@ static bool is_doubtful(const cJSON *value)
         const char *text = cJSON_IsString(item) ? item->valuestring : "";
         bool is_about_errors = text_has_word("error errors", key);
         if ((is_about_errors && *text) ||
-            (text_equal(key, REPLY(status)) && (!strncasecmp(text, "fail", 4) || !strncasecmp(text, "err", 3))) ||
+            (text_equal(key, REPLY(status)) &&
+             (!strncasecmp(text, "fail", 4) || !strncasecmp(text, "err", 3))) ||
             (cJSON_IsNumber(item) && item->valuedouble > 0 &&
              (is_about_errors || strcasestr(key, "rejected") || strcasestr(key, "failed"))))
             return true;

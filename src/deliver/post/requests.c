@@ -65,7 +65,7 @@ static char *make_key(const struct endpoint *endpoint, const char *key, size_t i
 {
     if (!endpoint->transform.text)
         return copy_text(key);
-    char *occasion = format_text("%zu %s", index, endpoint->form);
+    char *occasion = format_text("%zu %s", index, endpoint->transform.text);
     char *made = endpoint_derive_key(key, occasion);
     free(occasion);
     return made;
@@ -106,8 +106,10 @@ static enum endpoint_result judge_success(struct endpoint *endpoint, const struc
         fail(error, "HTTP %ld with %s (if that is a good answer, say so with --accept): %s", reply->status,
              meaning == REPLY_WEB_PAGE ? "an HTML page, such as a proxy's login" : "an error", text);
     else if (!endpoint->has_warned)
-        diagnose("%s answered %ld with what looks like an error; it counts as delivered, unless --accept says "
-                 "what a good answer is: %s", endpoint->shown, reply->status, text);
+        diagnose(
+            "%s answered %ld with what looks like an error; it counts as delivered, unless --accept says "
+            "what a good answer is: %s",
+            endpoint->shown, reply->status, text);
     endpoint->has_warned |= meaning == REPLY_DOUBTFUL;
     free(text);
     return meaning == REPLY_DOUBTFUL ? ENDPOINT_DELIVERED : ENDPOINT_REFUSED;
@@ -137,8 +139,9 @@ static enum endpoint_result send_body(struct endpoint *endpoint, const char *url
 }
 
 /* The error is that of the first request that failed. */
-static enum endpoint_result send_bodies(struct endpoint *endpoint, const char *url, const struct names *bodies,
-                                        const char *key, bool *may_have_arrived, struct error *error)
+static enum endpoint_result send_bodies(struct endpoint *endpoint, const char *url,
+                                        const struct names *bodies, const char *key, bool *may_have_arrived,
+                                        struct error *error)
 {
     enum endpoint_result failure = ENDPOINT_DELIVERED;
     size_t taken = 0;

@@ -143,6 +143,7 @@ bool input_read_all(const char *path, size_t most_mebibytes, struct buffer *text
         buffer_append(text, piece, (size_t)count);
     input_close(input);
     return count >= 0 &&
-           (text->length <= most_mebibytes << 20 || fail(error, "it is larger than %zu MiB", most_mebibytes)) &&
- text_file_decode(text, error);
+           (text->length <= most_mebibytes << 20 ||
+            fail(error, "it is larger than %zu MiB", most_mebibytes)) &&
+           text_file_decode(text, error);
 }

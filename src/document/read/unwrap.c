@@ -58,7 +58,8 @@ const char *unwrap_fact_error(const cJSON *value)
 /* Takes the value apart. */
 static void search(cJSON *value, cJSON *found)
 {
-    if (read_is_document(value) || unwrap_fact_error(value) || text_contains(json_text(value, ""), DOCUMENT(schema_version))) {
+    if (read_is_document(value) || unwrap_fact_error(value) ||
+        text_contains(json_text(value, ""), DOCUMENT(schema_version))) {
         cJSON_free(value->string);
         value->string = NULL;
         json_append(found, value);

@@ -22,8 +22,8 @@ enum value_result unwrapper_next(struct unwrapper *unwrapper, cJSON **document, 
                                  struct error *error);
 void unwrapper_close(struct unwrapper *unwrapper);
 
-/* The Ansible fact leaves an error in the document's place when gpuinv fails, which is found as a document is.
- * Returns its text; NULL for any other value. */
+/* The Ansible fact leaves an error in the document's place when gpuinv fails, which is found as a document
+ * is. Returns its text; NULL for any other value. */
 const char *unwrap_fact_error(const cJSON *value);
 
 #endif
