@@ -32,7 +32,7 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/src/fleet/page.o: $(wildcard src/fleet/page/*)
+$(BUILD)/src/report/page.o: $(wildcard src/report/page/*)
 
 install:: $(BUILD)/gpuinv ## install under DESTDIR and PREFIX
 	install -D -m 755 $(BUILD)/gpuinv "$(DESTDIR)$(BINDIR)/gpuinv"

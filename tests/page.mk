@@ -21,7 +21,7 @@ lint: lint-page
 
 lint-page: $(PAGE_TOOLS)/installed
 	@test -e $< || { echo 'lint-page needs npm' >&2; exit 1; }
-	$(PAGE_ENVIRONMENT) $(PAGE_MODULES)/.bin/eslint --config tests/page/eslint.config.js src/fleet/page tests/page \
+	$(PAGE_ENVIRONMENT) $(PAGE_MODULES)/.bin/eslint --config tests/page/eslint.config.js src/report/page tests/page \
 		contrib/cmdb tests/integration
 	$(PAGE_MODULES)/.bin/tsc --project tests/page
 	$(PAGE_MODULES)/.bin/tsc --project tests/page/servicenow

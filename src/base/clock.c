@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include <errno.h>
 #include <string.h>
 
 #define STAMP "%Y-%m-%dT%H:%M:%SZ"
@@ -57,4 +58,30 @@ bool clock_parse_any(const char *text, time_t *moment)
     parts.tm_sec = 0;
     *moment = timegm(&parts) + seconds - offset;
     return parts.tm_mday == day;
+}
+
+bool clock_pause(int64_t milliseconds, int64_t deadline)
+{
+    if (clock_now() + milliseconds >= deadline)
+        return false;
+    struct timespec left = {.tv_sec = (time_t)(milliseconds / 1000),
+                            .tv_nsec = (long)(milliseconds % 1000) * 1000000};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
+    return true;
+}
+
+char *clock_describe(int64_t seconds)
+{
+    static const struct {
+        int64_t seconds;
+        const char *name;
+    } units[] = {{86400, "day"}, {3600, "hour"}, {60, "minute"}, {1, "second"}};
+    size_t unit = 0;
+    /* A larger unit must fit exactly, or so often that the rest does not matter. */
+    while (unit + 1 < COUNT(units) && seconds < 10 * units[unit].seconds &&
+           (seconds < 3 * units[unit].seconds || seconds % units[unit].seconds))
+        unit++;
+    long long count = seconds / units[unit].seconds;
+    return format_text("%lld %s%s", count, units[unit].name, count == 1 ? "" : "s");
 }

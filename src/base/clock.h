@@ -17,5 +17,9 @@ bool clock_parse(const char *text, time_t *moment);
 
 /* The same for any form that RFC 3339 allows. */
 bool clock_parse_any(const char *text, time_t *moment);
+/* Sleeps. False, at once, if that would reach the deadline. */
+bool clock_pause(int64_t milliseconds, int64_t deadline);
+/* A length of time for people, such as "84 hours". The caller frees it. */
+char *clock_describe(int64_t seconds);
 
 #endif

@@ -1,7 +1,6 @@
 /* The one out-of-memory policy. */
 #include "base/memory.h"
 
-#include "base/json_pool.h"
 #include "base/status.h"
 
 #include <cjson/cJSON.h>
@@ -32,7 +31,7 @@ static void *allocate_for_json(size_t size)
 
 void memory_start(void)
 {
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = json_pool_release});
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = free});
 }
 
 void *allocate(size_t count, size_t size)

@@ -1,8 +1,7 @@
 /* Threads that take indexes from one counter. */
 #include "base/parallel.h"
 
-#include "base/json_memory.h"
-#include "base/json_pool.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -21,12 +20,8 @@ struct work {
 static void *work_on(void *argument)
 {
     struct work *work = argument;
-    json_pool_open();
-    json_memory_open();
     for (size_t index; (index = atomic_fetch_add(&work->next, 1)) < work->count;)
         work->task(index, work->context);
-    json_memory_close();
-    json_pool_close();
     return NULL;
 }
 

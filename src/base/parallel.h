@@ -7,7 +7,7 @@
 typedef void parallel_task(size_t index, void *context);
 
 /* Runs the task once for each index below the count, on this thread and others, and returns when all are
- * done. Each thread has its json_pool open meanwhile. */
+ * done. */
 void parallel_run(size_t count, parallel_task *task, void *context);
 
 #endif

@@ -89,8 +89,7 @@ static bool check(const struct shape *shape, const cJSON *value, struct error *e
             shape->kind == SHAPE_OBJECT ? find_from(shape, item->string, &start) : NULL;
         const struct shape *inner = field ? field->shape : shape->item;
         seen |= field && start <= 64 ? UINT64_C(1) << (start - 1) : 0;
-        bool is_checked = item->type & SHAPE_IS_CHECKED && item->type & cJSON_IsReference;
-        if (!inner || is_checked || (!item->child && !inner->row_count && has_kind(inner->kind, item)) ||
+        if (!inner || (!item->child && !inner->row_count && has_kind(inner->kind, item)) ||
             check(inner, item, error))
             continue;
         if (shape->kind == SHAPE_ARRAY)

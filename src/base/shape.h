@@ -3,7 +3,7 @@
 #ifndef GPUINV_BASE_SHAPE_H
 #define GPUINV_BASE_SHAPE_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 enum shape_kind {
     SHAPE_STRING,
@@ -13,9 +13,6 @@ enum shape_kind {
     SHAPE_ARRAY,
     SHAPE_MAP, /* keys made from data */
 };
-
-/* In the type of a reference: what it refers to has been checked against the shape of its place. */
-#define SHAPE_IS_CHECKED (cJSON_StringIsConst << 1)
 
 struct shape {
     enum shape_kind kind;

@@ -70,3 +70,21 @@ void spool_free(struct spool *spool)
         close(spool->file);
     buffer_free(&spool->head);
 }
+
+struct spooled spool_add_json(struct spool *spool, const cJSON *value)
+{
+    struct buffer text = {0};
+    json_print(value, JSON_COMPACT, &text);
+    struct spooled place = spool_add(spool, &text);
+    buffer_free(&text);
+    return place;
+}
+
+cJSON *spool_read_json(struct spool *spool, struct spooled place)
+{
+    struct buffer text = {0};
+    spool_read(spool, place, &text);
+    cJSON *value = json_parse(buffer_text(&text), text.length, &(struct error){0});
+    buffer_free(&text);
+    return value;
+}

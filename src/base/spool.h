@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/json/json.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -30,5 +31,8 @@ void spool_read(struct spool *spool, struct spooled place, struct buffer *out);
 /* False, with the cause, if anything has failed. */
 bool spool_check(const struct spool *spool, struct error *error);
 void spool_free(struct spool *spool);
+/* The same for a value that must wait outside memory. The caller owns what is read; NULL if that failed. */
+struct spooled spool_add_json(struct spool *spool, const cJSON *value);
+cJSON *spool_read_json(struct spool *spool, struct spooled place);
 
 #endif

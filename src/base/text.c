@@ -282,3 +282,14 @@ bool text_to_unsigned(const char *text, int base, uint64_t *value)
     *value = number;
     return true;
 }
+
+bool text_to_flag(const char *text, bool *flag)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "n", "y", "0", "1"};
+    for (size_t i = 0; text && i < COUNT(words); i++) {
+        *flag = i % 2;
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    }
+    return false;
+}

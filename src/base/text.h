@@ -60,5 +60,7 @@ struct digits {
 struct digits text_from_unsigned(uint64_t value);
 /* The whole text as a number in base 10, or in base 16 with an optional 0x. No sign, no spaces. */
 bool text_to_unsigned(const char *text, int base, uint64_t *value);
+/* true, yes, on, y or 1, and their opposites, in any letter case. False for anything else, and for NULL. */
+bool text_to_flag(const char *text, bool *flag);
 
 #endif

@@ -67,7 +67,7 @@ static struct span stem_of(const char *text)
     return (struct span){text, end};
 }
 
-int version_compare(const char *a, const char *b)
+static int compare_as_sort_does(const char *a, const char *b)
 {
     int order = compare_spans(stem_of(a), stem_of(b));
     return order ? order : compare_spans((struct span){a, a + strlen(a)}, (struct span){b, b + strlen(b)});
@@ -81,8 +81,16 @@ static bool is_in_hexadecimal_pairs(const char *text)
     return false;
 }
 
-int version_compare_vbios(const char *a, const char *b)
+int version_compare(const char *a, const char *b)
 {
     return is_in_hexadecimal_pairs(a) && is_in_hexadecimal_pairs(b) ? strcasecmp(a, b)
-                                                                    : version_compare(a, b);
+                                                                    : compare_as_sort_does(a, b);
+}
+
+int version_compare_any(const char *a, const char *b)
+{
+    bool are_versions = (isdigit((unsigned char)*a) || is_in_hexadecimal_pairs(a)) &&
+                        (isdigit((unsigned char)*b) || is_in_hexadecimal_pairs(b));
+    int order = are_versions ? version_compare(a, b) : 0;
+    return order ? order : strverscmp(a, b);
 }

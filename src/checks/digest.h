@@ -2,7 +2,7 @@
 #ifndef GPUINV_CHECKS_DIGEST_H
 #define GPUINV_CHECKS_DIGEST_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Sets it in a document that has its fingerprint. */
 void digest_set(cJSON *document);

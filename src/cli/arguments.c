@@ -1,6 +1,7 @@
 /* Reading the command line. getopt_long cannot be told to refuse abbreviations. */
 #include "cli/arguments.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/config.h"
@@ -81,17 +82,16 @@ static bool read_flag(char ***arguments, struct flag *flag, struct error *error)
 
 static bool choose_command(const char *word, struct options *options, struct error *error)
 {
-    const char *nearest = NULL;
+    struct nearest nearest = {.wanted = word};
     for (const struct command *const *command = commands; *command; command++) {
         if (text_equal((*command)->name, word))
             options->command = *command;
-        if ((*command)->name && text_distance((*command)->name, word) <= 2)
-            nearest = (*command)->name;
+        nearest_offer(&nearest, (*command)->name);
     }
     if (options->command)
         return true;
-    return nearest ? fail(error, "unknown command '%s'; did you mean %s?", word, nearest)
-                   : fail(error, "unknown command '%s'; see gpuinv --help", word);
+    return nearest.name ? fail(error, "unknown command '%s'; did you mean %s?", word, nearest.name)
+                        : fail(error, "unknown command '%s'; see gpuinv --help", word);
 }
 
 static bool take_word(char *word, const struct flag *last, struct options *options, struct error *error)
@@ -99,7 +99,7 @@ static bool take_word(char *word, const struct flag *last, struct options *optio
     if (!options->command && choose_command(word, options, error))
         return true;
     /* The word may well be the header's value, and so a secret. */
-    if (last && text_equal(last->option->name, "header"))
+    if (last && last->option->value == VALUE_HEADER)
         return fail(error, "a stray word follows --header; put the whole header in quotes: 'Name: value'");
     if (options->command)
         options->operands[options->operand_count++] = word;
@@ -137,7 +137,7 @@ static bool merge_repeats(struct flag *flags, struct options *options, struct er
             last = earlier->option == flag->option ? earlier : last;
         if (!last || !flag->value || text_equal(last->value, flag->value) || option_adds_up(flag->option))
             continue;
-        if (!text_equal(flag->option->argument, "LIST"))
+        if (flag->option->value != VALUE_LIST)
             return fail(error, "--%s is given twice, with different values; give it once",
                         flag->option->name);
         flag->value = format_text("%s,%s", last->value, flag->value);
@@ -160,7 +160,7 @@ static bool apply(const struct flag *flags, unsigned groups, struct options *opt
                         command->name ? command->name : "plain gpuinv");
         const struct format *before = options->format;
         options->format = NULL;
-        if (!option->set(options, option, flag->value, error))
+        if (!option_apply(options, option, flag->value, error))
             return fail(error, "--%s: %s", option->name, error->message);
         if (format && options->format && options->format != format)
             return fail(error, "two formats are named, %s and %s; choose one", format->name,
@@ -251,7 +251,7 @@ static bool check_usage(const struct options *options, struct error *error)
     if (options->operand_count > command->most_operands)
         return fail(error, "unexpected '%s'; usage: gpuinv %s %s", options->operands[command->most_operands],
                     command->name, command->operands);
-    return true;
+    return options_check_conflicts(options, error);
 }
 
 /* Before any driver starts. The timer's run goes on with a broken baseline, and its document says so. So does

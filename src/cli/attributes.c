@@ -66,6 +66,12 @@ static enum status run_attributes(const struct options *options)
     return status;
 }
 
-const struct command attributes_command = {
-    "attributes",   "[PATTERN]",   0, 1, GROUP_FORMAT, "search the known attributes by name or meaning",
-    run_attributes, RESULT_FORMATS};
+const struct command attributes_command = {"attributes",
+                                           "[PATTERN]",
+                                           0,
+                                           1,
+                                           GROUP_FORMAT,
+                                           "search the known attributes by name or meaning",
+                                           run_attributes,
+                                           RESULT_FORMATS,
+                                           .example = "attributes memory"};

@@ -1,9 +1,9 @@
 /* gpuinv baseline: draft a baseline from this node, or from saved ones. */
+#include "archive/document_set.h"
+#include "baseline/draft/draft.h"
 #include "cli/command.h"
 #include "cli/document.h"
 #include "cli/output.h"
-#include "fleet/draft.h"
-#include "fleet/shelf.h"
 
 static enum status validate(const char *path)
 {
@@ -29,8 +29,9 @@ static enum status gather(const struct options *options, struct draft *draft)
         diagnose("--from does not go with PATH; name that file among the others");
     if (options->from || !document_check_uncollected(options, "PATH"))
         return STATUS_USAGE;
-    shelf_read(&draft->shelf, options->operands, options->operand_count, READ_UNORDERED, draft_add, draft);
-    return draft->shelf.bad_files->child ? STATUS_USAGE : STATUS_OK;
+    document_set_read(&draft->documents, options->operands, options->operand_count, READ_UNORDERED, draft_add,
+                      draft);
+    return draft->documents.bad_files->child ? STATUS_USAGE : STATUS_OK;
 }
 
 static enum status run_baseline(const struct options *options)
@@ -60,4 +61,5 @@ const struct command baseline_command = {.name = "baseline",
                                          .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_BASELINE,
                                          .help = "write a baseline that this node, or saved ones, would pass",
                                          .run = run_baseline,
-                                         .formats = "yaml"};
+                                         .formats = "yaml",
+                                         .example = "baseline > baseline.yaml"};

@@ -114,4 +114,5 @@ const struct command check_command = {.name = "check",
                                                 GROUP_CHECK,
                                       .help = "say whether this node passes, fails or is unverified",
                                       .run = run_check,
-                                      .formats = RESULT_FORMATS};
+                                      .formats = RESULT_FORMATS,
+                                      .example = "check --expect-gpus 8"};

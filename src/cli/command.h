@@ -14,6 +14,7 @@ struct command {
     const char *help;
     enum status (*run)(const struct options *options);
     const char *formats; /* those that it writes, in words and the default first; NULL for all */
+    const char *example;
 };
 
 extern const struct command inventory_command, push_command, check_command, show_command, topology_command,

@@ -5,7 +5,7 @@
 #include "cli/document.h"
 #include "cli/output.h"
 #include "diff/keys.h"
-#include "fleet/fleet_diff.h"
+#include "history/folder_diff.h"
 #include <sys/stat.h>
 
 static bool check_usage(const struct options *options, const char *new_path)
@@ -35,9 +35,9 @@ static bool is_folder(const char *path)
     return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static enum status write_fleet_diff(const struct options *options, struct archive *old, struct archive *new)
+static enum status write_folder_diff(const struct options *options, struct archive *old, struct archive *new)
 {
-    struct fleet_diff diff = fleet_diff_make(old, new);
+    struct folder_diff diff = folder_diff_make(old, new);
     enum status status = diff.has_lost_documents                    ? STATUS_USAGE
                          : json_is_true(diff.result, DIFF(changed)) ? STATUS_NO
                                                                     : STATUS_OK;
@@ -45,9 +45,9 @@ static enum status write_fleet_diff(const struct options *options, struct archiv
         status = STATUS_OUTPUT;
     else
         status = status_worst(status, output_format(options) == &table_format
-                                          ? output_stream(options, fleet_diff_print, &diff)
+                                          ? output_stream(options, folder_diff_print, &diff)
                                           : output_render(options, output_format(options), diff.result));
-    fleet_diff_free(&diff);
+    folder_diff_free(&diff);
     return status;
 }
 
@@ -64,11 +64,11 @@ static enum status compare_fleets(const struct options *options)
         archives[side] = ARCHIVE_EMPTY;
         archives[side].keeps_only_newest = true;
         archive_read(&archives[side], &options->operands[side], 1);
-        status = archives[side].shelf.bad_files->child ? STATUS_USAGE : status;
+        status = archives[side].documents.bad_files->child ? STATUS_USAGE : status;
     }
     /* A side that could not be read at all does not show that every node is gone. */
     if (archives[0].servers.count && archives[1].servers.count)
-        status = status_worst(status, write_fleet_diff(options, &archives[0], &archives[1]));
+        status = status_worst(status, write_folder_diff(options, &archives[0], &archives[1]));
     archive_free(&archives[0]);
     archive_free(&archives[1]);
     return status;
@@ -105,4 +105,5 @@ const struct command diff_command = {.name = "diff",
                                      .help =
                                          "what changed in a node or a folder; NEW defaults to this node now",
                                      .run = run_diff,
-                                     .formats = RESULT_FORMATS};
+                                     .formats = RESULT_FORMATS,
+                                     .example = "diff yesterday.json"};

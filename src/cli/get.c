@@ -1,4 +1,5 @@
 /* gpuinv get: chosen attributes of each device. */
+#include "base/nearest.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/document.h"
@@ -35,10 +36,10 @@ static const char *as_gpu_path(const char *name)
 
 static char *suggest(const struct catalog *catalog, const char *name)
 {
+    struct nearest nearest = {.wanted = name};
     for (const struct key_path *key = keys_of(OF_GPU); key->path && strchr(name, '.'); key++)
-        if (text_distance(key->path, name) <= 2)
-            return format_text("; did you mean %s?", key->path);
-    return catalog_suggest(catalog, name);
+        nearest_offer(&nearest, key->path);
+    return nearest.name ? format_text("; did you mean %s?", nearest.name) : catalog_suggest(catalog, name);
 }
 
 /* Keeps the entries that some operand names. False, after a diagnostic, when an operand names none. */
@@ -263,4 +264,5 @@ const struct command get_command = {"get",
                                     GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
                                     "print these attributes, or keys of gpus[], of each device",
                                     run_get,
-                                    RESULT_FORMATS};
+                                    RESULT_FORMATS,
+                                    .example = "get driver.version max_threads_per_block"};

@@ -63,9 +63,10 @@ static void add_help(const struct command *chosen, struct buffer *out)
                                 command->operands),
                     command->help);
     }
+    buffer_format(out, "\nExample:\n    $ gpuinv %s\n", chosen->example);
     const char *heading = "";
     for (const struct option *option = option_table; option->name; option++) {
-        if (chosen->name && !((chosen->groups | GROUP_GENERAL) & option->group))
+        if (chosen->name ? !((chosen->groups | GROUP_GENERAL) & option->group) : !option->is_common)
             continue;
         if (strcmp(heading, heading_of(option->group)) != 0)
             buffer_format(out, "\n%s:\n", heading_of(option->group));
@@ -76,6 +77,10 @@ static void add_help(const struct command *chosen, struct buffer *out)
                             option->argument ? option->argument : ""),
                 chosen->formats && text_equal(option->name, "format") ? chosen->formats : option->help);
     }
+    if (!chosen->name)
+        buffer_add(
+            out,
+            "\nEach command has its own --help. That of push has all options for collection and delivery.\n");
     buffer_add(out, "\nExit status: 0 done, also when a driver failed; 1 the answer is no; 2 bad usage or "
                     "input;\n3 not written or not delivered; 4 unverified. See gpuinv(1).\n");
 }

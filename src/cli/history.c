@@ -1,12 +1,12 @@
 /* gpuinv history: the timeline of a node, a card or the fleet. */
-#include "fleet/history.h"
+#include "history/history.h"
 
 #include "base/clock.h"
+#include "base/host_list.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "fleet/host_list.h"
-#include "fleet/keys.h"
+#include "history/keys.h"
 
 #include <stdlib.h>
 
@@ -16,14 +16,14 @@ static cJSON *list_misdated(const struct archive *archive)
     for (size_t i = 0; i < archive->misdated.count; i++) {
         struct stamp stamp = archive->misdated.items[i].stamp;
         cJSON *entry = cJSON_CreateObject();
-        json_set(entry, ENTRY(file), json_string(archive->shelf.files.items[stamp.file].path));
-        json_set(entry, ENTRY(collected_at), json_take_string(clock_format(stamp.collected)));
+        json_set(entry, TIMELINE(file), json_string(archive->documents.files.items[stamp.file].path));
+        json_set(entry, TIMELINE(collected_at), json_take_string(clock_format(stamp.collected)));
         json_append(list, entry);
     }
     if (list->child)
         diagnose("documents that are left out because their clock was wrong: %zu, such as %s, dated %s",
-                 archive->misdated.count, json_text(list->child, ENTRY(file)),
-                 json_text(list->child, ENTRY(collected_at)));
+                 archive->misdated.count, json_text(list->child, TIMELINE(file)),
+                 json_text(list->child, TIMELINE(collected_at)));
     return list;
 }
 
@@ -32,9 +32,9 @@ static enum status write_history(const struct options *options, struct history *
     if (history->is_for_people)
         return output_stream(options, history_print, history);
     cJSON *rest = cJSON_CreateObject();
-    json_set(rest, TIMELINE(sightings), options->find ? history_describe_sightings(history) : NULL);
+    json_set(rest, TIMELINE(sightings), options->find ? history_describe_card_places(history) : NULL);
     cJSON_AddItemReferenceToObject(rest, TIMELINE(misdated), misdated);
-    cJSON_AddItemReferenceToObject(rest, TIMELINE(bad_files), history->archive->shelf.bad_files);
+    cJSON_AddItemReferenceToObject(rest, TIMELINE(bad_files), history->archive->documents.bad_files);
     enum status status =
         output_list(options, (struct long_list){TIMELINE(events), history_next_event, history, .rest = rest});
     cJSON_Delete(rest);
@@ -42,9 +42,9 @@ static enum status write_history(const struct options *options, struct history *
 }
 
 /* Ends the roll call. */
-static void name_absent(struct roll_call *nodes)
+static void name_absent(struct expected_nodes *nodes)
 {
-    cJSON *absent = roll_call_end(nodes);
+    cJSON *absent = expected_nodes_end(nodes);
     char *list = host_list(absent, "");
     if (absent->child)
         diagnose("no document is from %s", list);
@@ -55,7 +55,7 @@ static void name_absent(struct roll_call *nodes)
 static enum status run_history(const struct options *options)
 {
     char *search = options->find ? copy_text(options->find) : NULL;
-    struct roll_call nodes = roll_call_start(&options->nodes);
+    struct expected_nodes nodes = expected_nodes_start(&options->nodes);
     struct archive archive = ARCHIVE_EMPTY;
     archive.nodes = nodes.count ? &nodes : NULL;
     archive.search = search && *text_trim(search) ? text_trim(search) : options->find;
@@ -68,8 +68,8 @@ static enum status run_history(const struct options *options)
 
     cJSON *misdated = list_misdated(&archive);
     enum status status =
-        archive.shelf.bad_files->child || history.has_lost_documents ? STATUS_USAGE : STATUS_OK;
-    bool is_found = archive.servers.count && (!search || history.sightings.count);
+        archive.documents.bad_files->child || history.has_lost_documents ? STATUS_USAGE : STATUS_OK;
+    bool is_found = archive.servers.count && (!search || history.card_places.count);
     name_absent(&nodes);
     if (!is_found && search && archive.servers.count)
         diagnose("no card's serial or UUID holds '%s'", archive.search);
@@ -93,4 +93,5 @@ const struct command history_command = {.name = "history",
                                         .groups = GROUP_FORMAT | GROUP_FIND | GROUP_HISTORY,
                                         .help = "what changed, when and where, from saved documents",
                                         .run = run_history,
-                                        .formats = RESULT_FORMATS};
+                                        .formats = RESULT_FORMATS,
+                                        .example = "history archive/ --since 7d"};

@@ -34,14 +34,9 @@ static bool check_destinations(const struct options *options, struct error *erro
 {
     const struct delivery_options *delivery = &options->delivery;
     bool is_sent = delivery_is_wanted(delivery);
-    if (is_sent && options->redact)
-        return fail(error,
-                    "--redact gives every node the same name, so it does not go with --post or --netbox");
     if (is_sent && delivery->dry_run && is_written(options) &&
         (!options->output || text_equal(options->output, "-")))
         return fail(error, "--dry-run prints its plan, so the document needs -o FILE");
-    if (delivery->post.shows_bodies && !delivery->dry_run)
-        return fail(error, "--show-bodies needs --dry-run");
     bool is_dated = named_file_is_dated(options->named_output);
     if (is_dated && delivery->post.if_changed && !delivery->post.state_folder)
         return fail(error, "--if-changed needs --state-dir, to remember what was written");
@@ -125,9 +120,21 @@ static enum status run_inventory(const struct options *options)
     (GROUP_FORMAT | GROUP_DOCUMENT | GROUP_COLLECT | GROUP_FROM | GROUP_VERDICT | GROUP_POST | GROUP_STATE | \
      GROUP_STATE_FOLDER | GROUP_STRICT | GROUP_NETBOX | GROUP_SEND)
 
-const struct command inventory_command = {
-    NULL,          "[OPTIONS]", 0, 0, GROUPS, "take this node's inventory, then print or deliver it",
-    run_inventory, NULL};
-const struct command push_command = {
-    "push",        "",  0, 0, GROUPS | GROUP_PUSH, "the same, to the config file's destinations",
-    run_inventory, NULL};
+const struct command inventory_command = {NULL,
+                                          "[OPTIONS]",
+                                          0,
+                                          0,
+                                          GROUPS,
+                                          "take this node's inventory, then print or deliver it",
+                                          run_inventory,
+                                          NULL,
+                                          "--json > node.json"};
+const struct command push_command = {"push",
+                                     "",
+                                     0,
+                                     0,
+                                     GROUPS | GROUP_PUSH,
+                                     "the same, to the config file's destinations",
+                                     run_inventory,
+                                     NULL,
+                                     "push --dry-run"};

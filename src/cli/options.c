@@ -2,11 +2,12 @@
 #include "cli/options.h"
 
 #include "base/clock.h"
+#include "base/host_list.h"
+#include "base/nearest.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "deliver/http/headers.h"
 #include "deliver/http/url.h"
-#include "fleet/host_list.h"
 #include "probe/values.h"
 
 #include <errno.h>
@@ -278,75 +279,75 @@ SETTER(set_netbox)
 
 /* clang-format off */
 const struct option option_table[] = {
-    {"json", 0, GROUP_FORMAT, NULL, "write JSON", set_format, 0},
-    {"yaml", 0, GROUP_FORMAT, NULL, "write YAML", set_format, 0},
-    {"format", 0, GROUP_FORMAT, "FORMAT", "table (default), json, yaml, ndjson, csv, prometheus or nfd", set_format, 0},
-    {"compact", 0, GROUP_FORMAT, NULL, "JSON on one line", set_switch, IN(compact)},
-    {"output", 'o', GROUP_FORMAT, "FILE", "replace FILE atomically; JSON unless a format is named", set_text, IN(output)},
+    {"json", 0, GROUP_FORMAT, NULL, "write JSON", .set = set_format, .scope = SCOPE_PUSH, .is_common = true},
+    {"yaml", 0, GROUP_FORMAT, NULL, "write YAML", .set = set_format, .scope = SCOPE_PUSH, .is_common = true},
+    {"format", 0, GROUP_FORMAT, "FORMAT", "table (default), json, yaml, ndjson, csv, prometheus or nfd", .set = set_format, .scope = SCOPE_PUSH, .is_common = true},
+    {"compact", 0, GROUP_FORMAT, NULL, "JSON on one line", .set = set_switch, .member = IN(compact), .scope = SCOPE_PUSH},
+    {"output", 'o', GROUP_FORMAT, "FILE", "replace FILE atomically; JSON unless a format is named", .set = set_text, .member = IN(output), .value = VALUE_PATH, .scope = SCOPE_PUSH, .is_common = true},
 
-    {"brief", 0, GROUP_DOCUMENT, NULL, "leave out the raw devices and platforms under sources", set_switch, IN(brief)},
-    {"redact", 0, GROUP_DOCUMENT, NULL, "replace names, serials and labels, for a bug report", set_switch, IN(redact)},
-    {"from", 0, GROUP_FROM, "FILE", "take a saved document (- is standard input); do not collect", set_text, IN(from)},
+    {"brief", 0, GROUP_DOCUMENT, NULL, "leave out the raw devices and platforms under sources", .set = set_switch, .member = IN(brief), .scope = SCOPE_PUSH, .is_common = true},
+    {"redact", 0, GROUP_DOCUMENT, NULL, "replace names, serials and labels, for a bug report", .set = set_switch, .member = IN(redact), .excludes = "post netbox"},
+    {"from", 0, GROUP_FROM, "FILE", "take a saved document (- is standard input); do not collect", .set = set_text, .member = IN(from), .value = VALUE_PATH, .is_common = true},
 
-    {"strict", 0, GROUP_STRICT, NULL, "exit as check does; in a fleet, a stale or missing node fails", set_switch, IN(strict)},
-    {"verbose", 0, GROUP_CHECK, NULL, "with check: also list each area as fine, faulty or not seen", set_switch, IN(verbose)},
-    {"fail-on", 0, GROUP_VERDICT, "CODES", "these warnings, or 'warning' for all, fail the node; implies --strict", set_fail_on, 0},
-    {"ignore", 0, GROUP_VERDICT, "CODE[:ID]", "this finding fails nothing; repeatable", set_ignore, 0},
+    {"strict", 0, GROUP_STRICT, NULL, "exit as check does; in a fleet, a stale or missing node fails", .set = set_switch, .member = IN(strict), .scope = SCOPE_PUSH, .is_common = true},
+    {"verbose", 0, GROUP_CHECK, NULL, "with check: also list each area as fine, faulty or not seen", .set = set_switch, .member = IN(verbose)},
+    {"fail-on", 0, GROUP_VERDICT, "CODES", "these warnings, or 'warning' for all, fail the node; implies --strict", .set = set_fail_on, .value = VALUE_ITEM, .scope = SCOPE_THIS_NODE},
+    {"ignore", 0, GROUP_VERDICT, "CODE[:ID]", "this finding fails nothing; repeatable", .set = set_ignore, .value = VALUE_ITEM, .scope = SCOPE_THIS_NODE},
 
-    {"baseline", 0, GROUP_VERDICT, "FILE", "check against this baseline; 'none' sets the config file's aside", set_text, IN(baseline_path)},
-    {"source", 0, GROUP_COLLECT, "LIST", "the sources to ask, with commas between them (default: all)", set_sources, IN(inventory.collect.sources)},
-    {"device-type", 0, GROUP_COLLECT, "LIST", "OpenCL: all (default), gpu, cpu, accelerator, custom, default", set_device_types, IN(inventory.collect.device_types)},
-    {"timeout", 0, GROUP_COLLECT, "SECONDS", "one deadline for the whole collection (default: 60)", set_duration, IN(inventory.collect.timeout)},
-    {"sysroot", 0, GROUP_COLLECT, "DIR", "read sys/, proc/ and the host's identity under DIR", set_folder, IN(inventory.collect.sysroot)},
-    {"driver-root", 0, GROUP_COLLECT, "DIR", "look for the vendors' libraries under DIR first", set_driver_root, IN(inventory.collect.driver_root)},
-    {"label", 0, GROUP_COLLECT, "KEY=VALUE", "add site data, such as the rack; repeatable", set_label, 0},
-    {"node-id", 0, GROUP_COLLECT, "ID", "the node's key in the fleet (default: the host name)", set_name, IN(inventory.node_id)},
-    {"expect-gpus", 0, GROUP_COLLECT, "N", "a finding unless exactly N GPUs are ready or passed through", set_count, IN(inventory.expected_gpus)},
+    {"baseline", 0, GROUP_VERDICT, "FILE", "check against this baseline; 'none' sets the config file's aside", .set = set_text, .member = IN(baseline_path), .value = VALUE_PATH_OR_NONE, .scope = SCOPE_THIS_NODE, .is_common = true},
+    {"source", 0, GROUP_COLLECT, "LIST", "the sources to ask, with commas between them (default: all)", .set = set_sources, .member = IN(inventory.collect.sources), .value = VALUE_LIST, .scope = SCOPE_EVERY_RUN, .is_common = true},
+    {"device-type", 0, GROUP_COLLECT, "LIST", "OpenCL: all (default), gpu, cpu, accelerator, custom, default", .set = set_device_types, .member = IN(inventory.collect.device_types), .value = VALUE_LIST, .scope = SCOPE_EVERY_RUN},
+    {"timeout", 0, GROUP_COLLECT, "SECONDS", "one deadline for the whole collection (default: 60)", .set = set_duration, .member = IN(inventory.collect.timeout), .scope = SCOPE_EVERY_RUN},
+    {"sysroot", 0, GROUP_COLLECT, "DIR", "read sys/, proc/ and the host's identity under DIR", .set = set_folder, .member = IN(inventory.collect.sysroot), .value = VALUE_PATH, .scope = SCOPE_EVERY_RUN},
+    {"driver-root", 0, GROUP_COLLECT, "DIR", "look for the vendors' libraries under DIR first", .set = set_driver_root, .member = IN(inventory.collect.driver_root), .value = VALUE_PATH, .scope = SCOPE_EVERY_RUN},
+    {"label", 0, GROUP_COLLECT, "KEY=VALUE", "add site data, such as the rack; repeatable", .set = set_label, .value = VALUE_LABEL, .scope = SCOPE_EVERY_RUN, .is_common = true},
+    {"node-id", 0, GROUP_COLLECT, "ID", "the node's key in the fleet (default: the host name)", .set = set_name, .member = IN(inventory.node_id), .scope = SCOPE_EVERY_RUN},
+    {"expect-gpus", 0, GROUP_COLLECT, "N", "a finding unless exactly N GPUs are ready or passed through", .set = set_count, .member = IN(inventory.expected_gpus), .scope = SCOPE_EVERY_RUN, .is_common = true},
 
-    {"post", 0, GROUP_POST, "URL", "send the document; {node_id}, {hostname} and {collected_at} are filled in", set_post, IN(delivery.post.url)},
-    {"method", 0, GROUP_POST, "METHOD", "POST (default), PUT or PATCH", set_method, IN(delivery.post.method)},
-    {"header", 0, GROUP_POST, "HEADER", "'Name: value', or @FILE with one a line; repeatable", set_header, 0},
-    {"token-file", 0, GROUP_POST, "FILE", "send the token in FILE as a Bearer token", set_token_file, IN(delivery.post.token_file)},
-    {"envelope", 0, GROUP_POST, "KEY", "send {\"KEY\": document}", set_name, IN(delivery.post.envelope)},
-    {"transform", 0, GROUP_POST, "FILE", "send each value that this jq program makes of the document", set_text, IN(delivery.post.transform)},
-    {"accept", 0, GROUP_POST, "FILTER", "a 2xx answer counts only if this jq filter is true of it", set_text, IN(delivery.post.accept)},
-    {"show-bodies", 0, GROUP_POST, NULL, "with --dry-run, also print the body of each request", set_switch, IN(delivery.post.shows_bodies)},
-    {"gzip", 0, GROUP_POST, NULL, "compress what is sent", set_switch, IN(delivery.post.gzip)},
-    {"state-dir", 0, GROUP_STATE_FOLDER, "DIR", "queue undelivered documents in DIR for a later run", set_text, IN(delivery.post.state_folder)},
-    {"if-changed", 0, GROUP_STATE, NULL, "send or keep only a new digest; needs --state-dir", set_switch, IN(delivery.post.if_changed)},
-    {"heartbeat", 0, GROUP_STATE, "TIME", "with --if-changed, still send this often (default: 24h)", set_duration, IN(delivery.post.heartbeat)},
+    {"post", 0, GROUP_POST, "URL", "send the document; {node_id}, {hostname} and {collected_at} are filled in", .set = set_post, .member = IN(delivery.post.url), .value = VALUE_URL, .scope = SCOPE_PUSH, .is_common = true},
+    {"method", 0, GROUP_POST, "METHOD", "POST (default), PUT or PATCH", .set = set_method, .member = IN(delivery.post.method), .scope = SCOPE_PUSH},
+    {"header", 0, GROUP_POST, "HEADER", "'Name: value', or @FILE with one a line; repeatable", .set = set_header, .value = VALUE_HEADER, .scope = SCOPE_PUSH},
+    {"token-file", 0, GROUP_POST, "FILE", "send the token in FILE as a Bearer token", .set = set_token_file, .member = IN(delivery.post.token_file), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"envelope", 0, GROUP_POST, "KEY", "send {\"KEY\": document}", .set = set_name, .member = IN(delivery.post.envelope), .scope = SCOPE_PUSH},
+    {"transform", 0, GROUP_POST, "FILE", "send each value that this jq program makes of the document", .set = set_text, .member = IN(delivery.post.transform), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"accept", 0, GROUP_POST, "FILTER", "a 2xx answer counts only if this jq filter is true of it", .set = set_text, .member = IN(delivery.post.accept), .scope = SCOPE_PUSH},
+    {"show-bodies", 0, GROUP_POST, NULL, "with --dry-run, also print the body of each request", .set = set_switch, .member = IN(delivery.post.shows_bodies), .scope = SCOPE_PUSH, .needs = "dry-run"},
+    {"gzip", 0, GROUP_POST, NULL, "compress what is sent", .set = set_switch, .member = IN(delivery.post.gzip), .scope = SCOPE_PUSH},
+    {"state-dir", 0, GROUP_STATE_FOLDER, "DIR", "queue undelivered documents in DIR for a later run", .set = set_text, .member = IN(delivery.post.state_folder), .value = VALUE_PATH, .scope = SCOPE_STATE},
+    {"if-changed", 0, GROUP_STATE, NULL, "send or keep only a new digest; needs --state-dir", .set = set_switch, .member = IN(delivery.post.if_changed), .scope = SCOPE_PUSH},
+    {"heartbeat", 0, GROUP_STATE, "TIME", "with --if-changed, still send this often (default: 24h)", .set = set_duration, .member = IN(delivery.post.heartbeat), .scope = SCOPE_PUSH},
 
-    {"netbox", 0, GROUP_NETBOX, "URL", "keep this node's GPUs right in NetBox", set_netbox, IN(delivery.netbox.url)},
-    {"netbox-token-file", 0, GROUP_NETBOX, "FILE", "the file with NetBox's API token", set_text, IN(delivery.netbox.token_file)},
-    {"netbox-device", 0, GROUP_NETBOX, "NAME", "the device (default: by serial, else by host name)", set_name, IN(delivery.netbox.device)},
+    {"netbox", 0, GROUP_NETBOX, "URL", "keep this node's GPUs right in NetBox", .set = set_netbox, .member = IN(delivery.netbox.url), .value = VALUE_URL, .scope = SCOPE_PUSH},
+    {"netbox-token-file", 0, GROUP_NETBOX, "FILE", "the file with NetBox's API token", .set = set_text, .member = IN(delivery.netbox.token_file), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"netbox-device", 0, GROUP_NETBOX, "NAME", "the device (default: by serial, else by host name)", .set = set_name, .member = IN(delivery.netbox.device), .scope = SCOPE_PUSH},
 
-    {"cacert", 0, GROUP_SEND, "FILE", "trust these certificates in place of the system's", set_text, IN(delivery.http.cacert)},
-    {"cert", 0, GROUP_SEND, "FILE", "the client's certificate, for mutual TLS", set_text, IN(delivery.http.cert)},
-    {"key", 0, GROUP_SEND, "FILE", "its private key, unless that is in the same file", set_text, IN(delivery.http.key)},
-    {"allow-http-token", 0, GROUP_SEND, NULL, "send credentials over plain http beyond this host", set_switch, IN(delivery.http.allow_http_token)},
-    {"retries", 0, GROUP_SEND, "N", "more tries after a network error, 408, 429 or 5xx (default: 3)", set_count, IN(delivery.http.retries)},
-    {"connect-timeout", 0, GROUP_SEND, "SECONDS", "longest wait for one connection (default: 10)", set_duration, IN(delivery.http.connect_timeout)},
-    {"delivery-timeout", 0, GROUP_SEND, "SECONDS", "one deadline for all delivery (default: 180)", set_duration, IN(delivery.timeout)},
-    {"dry-run", 0, GROUP_SEND, NULL, "print what would be sent or changed, and do neither", set_switch, IN(delivery.dry_run)},
-    {"check", 0, GROUP_PUSH, NULL, "with push: only check the config and options, not the files named", set_switch, IN(only_check)},
+    {"cacert", 0, GROUP_SEND, "FILE", "trust these certificates in place of the system's", .set = set_text, .member = IN(delivery.http.cacert), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"cert", 0, GROUP_SEND, "FILE", "the client's certificate, for mutual TLS", .set = set_text, .member = IN(delivery.http.cert), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"key", 0, GROUP_SEND, "FILE", "its private key, unless that is in the same file", .set = set_text, .member = IN(delivery.http.key), .value = VALUE_PATH, .scope = SCOPE_PUSH},
+    {"allow-http-token", 0, GROUP_SEND, NULL, "send credentials over plain http beyond this host", .set = set_switch, .member = IN(delivery.http.allow_http_token), .scope = SCOPE_PUSH},
+    {"retries", 0, GROUP_SEND, "N", "more tries after a network error, 408, 429 or 5xx (default: 3)", .set = set_count, .member = IN(delivery.http.retries), .scope = SCOPE_PUSH},
+    {"connect-timeout", 0, GROUP_SEND, "SECONDS", "longest wait for one connection (default: 10)", .set = set_duration, .member = IN(delivery.http.connect_timeout), .scope = SCOPE_PUSH},
+    {"delivery-timeout", 0, GROUP_SEND, "SECONDS", "one deadline for all delivery (default: 180)", .set = set_duration, .member = IN(delivery.timeout), .scope = SCOPE_PUSH},
+    {"dry-run", 0, GROUP_SEND, NULL, "print what would be sent or changed, and do neither", .set = set_switch, .member = IN(delivery.dry_run), .scope = SCOPE_PUSH},
+    {"check", 0, GROUP_PUSH, NULL, "with push: only check the config and options, not the files named", .set = set_switch, .member = IN(only_check)},
 
-    {"stale", 0, GROUP_FLEET, "TIME", "a node is stale after this long (default: 48h)", set_duration, IN(stale)},
-    {"where", 0, GROUP_FLEET, "PATH=VALUE", "pick nodes, and GPUs in lists; also != < <= > >=; repeatable", set_where, 0},
-    {"group-by", 0, GROUP_FLEET, "LIST", "count nodes and GPUs by the values at these paths", set_group_by, 0},
-    {"columns", 0, GROUP_FLEET, "LIST", "the columns of csv, by name or path", set_columns, 0},
-    {"at", 0, GROUP_FLEET, "WHEN", "the fleet as it was then: a date, a time or an age", set_moment, IN(at)},
-    {"expect-nodes", 0, GROUP_FLEET, "NODES", "these should report: 'gpu[001-128]' or @FILE; repeatable", set_nodes, IN(expected_nodes)},
-    {"find", 0, GROUP_FIND, "TEXT", "only the cards whose serial or UUID holds TEXT", set_text, IN(find)},
-    {"node", 0, GROUP_HISTORY, "NODES", "only these: an id, 'gpu[001-128]' or @FILE; repeatable", set_nodes, IN(nodes)},
-    {"since", 0, GROUP_HISTORY, "WHEN", "only from then on: a date, a time or an age", set_moment, IN(since)},
+    {"stale", 0, GROUP_FLEET, "TIME", "a node is stale after this long (default: 48h)", .set = set_duration, .member = IN(stale)},
+    {"where", 0, GROUP_FLEET, "PATH=VALUE", "pick nodes, and GPUs in lists; also != < <= > >=; repeatable", .set = set_where, .value = VALUE_ITEM},
+    {"group-by", 0, GROUP_FLEET, "LIST", "count nodes and GPUs by the values at these paths", .set = set_group_by, .value = VALUE_LIST, .excludes = "find"},
+    {"columns", 0, GROUP_FLEET, "LIST", "the columns of csv, by name or path", .set = set_columns, .value = VALUE_LIST},
+    {"at", 0, GROUP_FLEET, "WHEN", "the fleet as it was then: a date, a time or an age", .set = set_moment, .member = IN(at)},
+    {"expect-nodes", 0, GROUP_FLEET, "NODES", "these should report: 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(expected_nodes), .value = VALUE_ITEM},
+    {"find", 0, GROUP_FIND, "TEXT", "only the cards whose serial or UUID holds TEXT", .set = set_text, .member = IN(find)},
+    {"node", 0, GROUP_HISTORY, "NODES", "only these: an id, 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(nodes), .value = VALUE_ITEM},
+    {"since", 0, GROUP_HISTORY, "WHEN", "only from then on: a date, a time or an age", .set = set_moment, .member = IN(since)},
 
-    {"validate", 0, GROUP_BASELINE, "FILE", "write no baseline, but look for mistakes in this one", set_text, IN(baseline_to_validate)},
-    {"schema", 0, GROUP_BASELINE, NULL, "write no baseline, but its JSON Schema", set_switch, IN(wants_baseline_schema)},
+    {"validate", 0, GROUP_BASELINE, "FILE", "write no baseline, but look for mistakes in this one", .set = set_text, .member = IN(baseline_to_validate), .value = VALUE_PATH},
+    {"schema", 0, GROUP_BASELINE, NULL, "write no baseline, but its JSON Schema", .set = set_switch, .member = IN(wants_baseline_schema)},
 
-    {"config", 0, GROUP_GENERAL, "FILE", "read this in place of /etc/gpuinv/config.yaml, when collecting", set_text, IN(config)},
-    {"no-config", 0, GROUP_GENERAL, NULL, "read no config file", set_switch, IN(no_config)},
-    {"help", 'h', GROUP_GENERAL, NULL, "print this help", set_switch, IN(help)},
-    {"version", 'V', GROUP_GENERAL, NULL, "print the version", set_switch, IN(version)},
+    {"config", 0, GROUP_GENERAL, "FILE", "read this in place of /etc/gpuinv/config.yaml, when collecting", .set = set_text, .member = IN(config), .value = VALUE_PATH, .excludes = "no-config"},
+    {"no-config", 0, GROUP_GENERAL, NULL, "read no config file", .set = set_switch, .member = IN(no_config)},
+    {"help", 'h', GROUP_GENERAL, NULL, "print this help", .set = set_switch, .member = IN(help), .is_common = true},
+    {"version", 'V', GROUP_GENERAL, NULL, "print the version", .set = set_switch, .member = IN(version), .is_common = true},
     {0},
 };
 /* clang-format on */
@@ -373,14 +374,35 @@ void options_free(struct options *options)
     names_free(&options->nodes);
     baseline_free(&options->baseline);
     free(options->operands);
+    buffer_free(&options->applied);
     free(options->delivery.post.headers);
     names_free(&options->config_values);
 }
 
+bool option_apply(struct options *options, const struct option *option, char *value, struct error *error)
+{
+    buffer_format(&options->applied, "%s ", option->name);
+    return option->set(options, option, value, error);
+}
+
+bool options_check_conflicts(const struct options *options, struct error *error)
+{
+    for (const struct option *option = option_table; option->name; option++) {
+        if (!text_has_word(options->applied.data, option->name))
+            continue;
+        if (option->needs && !text_has_word(options->applied.data, option->needs))
+            return fail(error, "--%s needs --%s", option->name, option->needs);
+        for (const struct option *other = option_table; other->name; other++)
+            if (text_has_word(option->excludes, other->name) &&
+                text_has_word(options->applied.data, other->name))
+                return fail(error, "--%s does not go with --%s", option->name, other->name);
+    }
+    return true;
+}
+
 bool option_adds_up(const struct option *option)
 {
-    return option->set == set_label || option->set == set_header || option->set == set_fail_on ||
-           option->set == set_ignore || option->set == set_where || option->set == set_nodes;
+    return option->value >= VALUE_ITEM;
 }
 
 const struct option *option_find(const char *name)
@@ -393,15 +415,8 @@ const struct option *option_find(const char *name)
 
 const struct option *option_nearest(const char *name)
 {
-    const struct option *nearest = NULL;
-    size_t best = 2 + strnlen(name, 64) / 4;
-    for (const struct option *option = option_table; option->name; option++) {
-        size_t distance =
-            strlen(name) > 1 && text_starts(option->name, name) ? 1 : text_distance(option->name, name);
-        if (distance < best) {
-            best = distance;
-            nearest = option;
-        }
-    }
-    return nearest;
+    struct nearest nearest = {.wanted = name};
+    for (const struct option *option = option_table; option->name; option++)
+        nearest_offer(&nearest, option->name);
+    return nearest.name ? option_find(nearest.name) : NULL;
 }

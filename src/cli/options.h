@@ -37,7 +37,8 @@ struct options {
     const struct command *command;
     char **operands;
     size_t operand_count;
-    unsigned given; /* the groups of the options on the command line */
+    unsigned given;        /* the groups of the options on the command line */
+    struct buffer applied; /* the names of all that hold, with spaces between them */
     bool help;
     bool version;
     const char *config;
@@ -74,6 +75,27 @@ struct options {
     struct names nodes;
 };
 
+enum option_value {
+    VALUE_PLAIN, /* or none */
+    VALUE_PATH,  /* which in the config file starts at its folder */
+    VALUE_PATH_OR_NONE,
+    VALUE_URL,  /* or @FILE */
+    VALUE_LIST, /* with commas; a second one is joined to the first */
+    /* These may be given again and again: */
+    VALUE_ITEM,
+    VALUE_LABEL,
+    VALUE_HEADER, /* or @FILE */
+};
+
+/* Which runs take an option from the config file. */
+enum option_scope {
+    SCOPE_NONE, /* it goes on the command line */
+    SCOPE_PUSH,
+    SCOPE_STATE,     /* push, and the commands for the state folder */
+    SCOPE_THIS_NODE, /* those without --from, since a saved document may be another node's */
+    SCOPE_EVERY_RUN,
+};
+
 struct option {
     const char *name;
     char letter; /* or 0 */
@@ -83,6 +105,11 @@ struct option {
     /* A switch gets NULL. The error says what is wrong with the value; the caller adds where it stood. */
     bool (*set)(struct options *options, const struct option *option, char *value, struct error *error);
     size_t member; /* for the setters that only store */
+    enum option_value value;
+    enum option_scope scope;
+    const char *needs;    /* another option, or NULL */
+    const char *excludes; /* other options, with spaces between them */
+    bool is_common;       /* plain --help shows it */
 };
 
 /* Ends with a NULL name. */
@@ -90,6 +117,9 @@ extern const struct option option_table[];
 
 void options_start(struct options *options);
 void options_free(struct options *options);
+/* Calls its setter. */
+bool option_apply(struct options *options, const struct option *option, char *value, struct error *error);
+bool options_check_conflicts(const struct options *options, struct error *error);
 /* Whether it may be given again, to add to what it has said. */
 bool option_adds_up(const struct option *option);
 

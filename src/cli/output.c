@@ -1,9 +1,9 @@
 /* Writing results. */
 #include "cli/output.h"
 
+#include "base/atomic_file.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "deliver/file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef GPUINV_CLI_OUTPUT_H
 #define GPUINV_CLI_OUTPUT_H
 
-#include "base/long_list.h"
+#include "base/json/long_list.h"
 #include "base/status.h"
 #include "cli/options.h"
 

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "deliver/post/notes.h"
 #include "document/keys.h"
 #include "render/columns.h"
+#include "state/queue_notes.h"
 
 /* The one that the timer and the cron job name. */
 #define USUAL_STATE_FOLDER "/var/lib/gpuinv"
@@ -200,4 +200,5 @@ const struct command queue_command = {.name = "queue",
                                       .groups = GROUP_FORMAT | GROUP_STATE_FOLDER,
                                       .help = "list, retry or drop undelivered documents",
                                       .run = run_queue,
-                                      .formats = RESULT_FORMATS};
+                                      .formats = RESULT_FORMATS,
+                                      .example = "queue retry set_aside"};

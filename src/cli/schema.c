@@ -13,5 +13,12 @@ static enum status run_schema(const struct options *options)
     return status;
 }
 
-const struct command schema_command = {
-    "schema", "", 0, 0, GROUP_FORMAT, "print the JSON Schema of the document", run_schema, "json or yaml"};
+const struct command schema_command = {"schema",
+                                       "",
+                                       0,
+                                       0,
+                                       GROUP_FORMAT,
+                                       "print the JSON Schema of the document",
+                                       run_schema,
+                                       "json or yaml",
+                                       .example = "schema -o gpuinv.schema.json"};

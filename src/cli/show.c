@@ -53,4 +53,5 @@ const struct command show_command = {.name = "show",
                                      .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_VERDICT,
                                      .help = "all about a GPU or NIC, by id, index, name, UUID or serial",
                                      .run = run_show,
-                                     .formats = RESULT_FORMATS};
+                                     .formats = RESULT_FORMATS,
+                                     .example = "show 0"};

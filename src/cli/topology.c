@@ -33,4 +33,5 @@ const struct command topology_command = {.name = "topology",
                                          .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
                                          .help = "the matrix of paths between GPUs and NICs",
                                          .run = run_topology,
-                                         .formats = RESULT_FORMATS};
+                                         .formats = RESULT_FORMATS,
+                                         .example = "topology"};

@@ -1,10 +1,10 @@
 /* The destinations, one after the other. */
 #include "deliver/delivery.h"
 
+#include "base/atomic_file.h"
 #include "base/clock.h"
-#include "deliver/file.h"
-#include "deliver/post/queue.h"
-#include "deliver/post/turn.h"
+#include "state/folder.h"
+#include "state/run_order.h"
 
 static const struct row {
     const struct destination *destination;
@@ -60,8 +60,8 @@ void delivery_prepare(const struct delivery_options *options)
     file_keep_private(options->post.state_folder);
     if (!options->post.state_folder || options->dry_run)
         return;
-    queue_make_state_folder(options->post.state_folder);
-    turn_take(options->post.state_folder);
+    state_make_folder(options->post.state_folder);
+    run_order_take(options->post.state_folder);
 }
 
 enum status delivery_run(const struct delivery_options *options, const cJSON *document, struct buffer *plan)

@@ -1,16 +1,16 @@
 /* Writing a document under a name that is made from it. */
 #include "deliver/named_file.h"
 
+#include "base/atomic_file.h"
 #include "base/clock.h"
 #include "base/gzip.h"
 #include "base/hash.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "deliver/file.h"
 #include "deliver/http/url.h"
-#include "deliver/post/notes.h"
-#include "deliver/post/turn.h"
 #include "document/placeholders.h"
+#include "state/queue_notes.h"
+#include "state/run_order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -133,9 +133,9 @@ static bool has_folder(const char *identity)
 static bool admit(const struct queue *queue, const cJSON *document, const char *key,
                   const struct post_options *options, bool *is_current, struct error *error)
 {
-    int64_t started = turn_await(queue->deadline);
+    int64_t started = run_order_await(queue->deadline);
     bool is_locked = queue_lock(queue, error);
-    turn_end();
+    run_order_end();
     if (!is_locked)
         return false;
     queue_sweep(queue);

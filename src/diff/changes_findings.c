@@ -3,7 +3,7 @@
 
 #include "base/address.h"
 #include "base/text.h"
-#include "checks/baseline/baseline.h"
+#include "baseline/baseline.h"
 
 #include <stdlib.h>
 
@@ -65,19 +65,20 @@ static struct sighting sight(const struct pairing pairings[DEVICE_KINDS], enum s
     const struct pairing *pairing = &pairings[is_of_nic ? NICS : GPUS];
     const char *id = finding_subject(finding);
     const struct pair *pair = id ? pairing_find(pairing, side, id) : NULL;
-    bool sees_otherwise = pairing->skipped[OLD] || (pairing->unseen[NEW] & ~pairing->unseen[OLD]);
-    bool is_blind =
-        pairing->skipped[NEW] || (pair ? pair->is_blind[NEW] : sees_otherwise) || is_only_idle(finding, pair);
+    bool sees_otherwise =
+        pairing->sights[OLD].skipped || (pairing->sights[NEW].unseen & ~pairing->sights[OLD].unseen);
+    bool is_blind = pairing->sights[NEW].skipped || (pair ? pair->is_blind[NEW] : sees_otherwise) ||
+                    is_only_idle(finding, pair);
     if (finding_is_of_baseline(finding) &&
         !json_get(pairing->documents[NEW], DOCUMENT(summary.baseline_profiles)))
         is_blind = true;
     else if (is_of_nic)
         is_blind = !pair || pair->is_blind[NEW];
     else if (text_equal(json_text(finding, FINDING(code)), "xid_logged"))
-        is_blind = pairing->sees_less_around[NEW];
+        is_blind = pairing->sights[NEW].sees_less_around;
     /* That a run left a source out is no change of the node. */
     bool is_chosen =
-        text_equal(json_text(finding, FINDING(code)), "health_unverified") && pairing->skipped[side];
+        text_equal(json_text(finding, FINDING(code)), "health_unverified") && pairing->sights[side].skipped;
     return (struct sighting){.finding = finding,
                              .side = side,
                              .kind = pairing->kind,

@@ -91,7 +91,7 @@ static void compare_partitions(struct comparison *comparison, const struct pair 
     for (enum side side = OLD; side < SIDES; side++) {
         const cJSON *first = (side == OLD ? old : new)->child;
         if (first && text_equal(json_text(first->prev, PARTITION(kind)), "sriov") &&
-            comparison->pairing->unseen[OTHER(side)] & sources_in_role(ROLE_BUS))
+            comparison->pairing->sights[OTHER(side)].unseen & sources_in_role(ROLE_BUS))
             return;
     }
     if (record_if_different(comparison, pair, GPU(partitions), summarize_partitions(old),
@@ -143,8 +143,8 @@ static bool state_is_in_doubt(const struct pairing *pairing, const struct pair *
     const char *other = json_text(pair->devices[OTHER(side)], GPU(state));
     if (text_equal(own, state_name(STATE_UNKNOWN)))
         return !json_is_true(pairing->documents[side], DOCUMENT(complete)) &&
-               (pairing->skipped[side] || text_equal(other, state_name(STATE_READY)));
-    return pairing->skipped[side] && text_equal(own, state_name(STATE_READY)) &&
+               (pairing->sights[side].skipped || text_equal(other, state_name(STATE_READY)));
+    return pairing->sights[side].skipped && text_equal(own, state_name(STATE_READY)) &&
            (text_equal(other, state_name(STATE_LOST)) || text_equal(other, state_name(STATE_DRIVER_ERROR)));
 }
 

@@ -23,4 +23,9 @@ struct change_keys {
 #define DIFF_SIDE(path) KEY_PATH(diff_side_keys, path)
 #define CHANGE(path) KEY_PATH(change_keys, path)
 
+struct diff_line_keys {
+    char text, facts;
+};
+#define DIFF_LINE(path) KEY_PATH(diff_line_keys, path)
+
 #endif

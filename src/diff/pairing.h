@@ -2,7 +2,7 @@
 #ifndef GPUINV_DIFF_PAIRING_H
 #define GPUINV_DIFF_PAIRING_H
 
-#include "document/document.h"
+#include "document/sight.h"
 
 enum side {
     OLD,
@@ -27,11 +27,8 @@ struct pair {
 struct pairing {
     const struct device_kind *kind;
     const cJSON *documents[SIDES];
-    bool sees_less_around[SIDES]; /* of the rest of the node: a source for it is sound only on the other side
-                                   */
-    source_set unseen[SIDES]; /* those that failed, were not asked, or are installed only on the other side */
-    source_set skipped[SIDES]; /* of those, the ones that only this side did not ask */
-    struct pair *pairs;        /* in the order of their ids; free() it */
+    struct sight sights[SIDES];
+    struct pair *pairs; /* in the order of their ids; free() it */
     size_t count;
 };
 

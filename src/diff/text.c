@@ -11,6 +11,7 @@ struct line {
     const cJSON *diff;
     const cJSON *change;
     struct buffer text;
+    cJSON *facts;
 };
 
 static void add_devices(struct line *line, const char *preposition)
@@ -20,10 +21,12 @@ static void add_devices(struct line *line, const char *preposition)
     const cJSON *nics = json_get(line->change, CHANGE(nic_ids));
     char *list = show_value(nics ? nics : ids);
     if (count > 1 && count == json_count(line->diff, DIFF(new.gpu_count)) &&
-        count == json_count(line->diff, DIFF(old.gpu_count)))
+        count == json_count(line->diff, DIFF(old.gpu_count))) {
         buffer_format(&line->text, " %s all %u GPUs", preposition, (unsigned)count);
-    else if (count || nics)
+        json_set(line->facts, CHANGE(gpu_ids), json_unsigned(count));
+    } else if (count || nics) {
         buffer_format(&line->text, " %s %s%s", preposition, nics ? "NIC " : "", list);
+    }
     free(list);
 }
 
@@ -41,10 +44,9 @@ static void add_card(struct line *line, const cJSON *gpu)
     buffer_add(&line->text, model ? model : "a GPU");
     if (json_text(gpu, GPU(serial)))
         buffer_format(&line->text, ", serial %s", json_text(gpu, GPU(serial)));
-    for (const char *const *key = (const char *const[]){GPU(uuid), NIC(guid), NIC(mac_address), NULL}; *key;
-         key++)
-        if (json_text(gpu, *key))
-            buffer_format(&line->text, ", %s", json_text(gpu, *key));
+    for (const struct key_path *key = keys_identifying(); key->path; key++)
+        if (key->key->traits & IS_UNIQUE && json_text(gpu, key->path))
+            buffer_format(&line->text, ", %s", json_text(gpu, key->path));
 }
 
 static bool agree(const cJSON *a, const cJSON *b, const char *key)
@@ -87,6 +89,9 @@ static void tell_device_value(struct line *line)
             !(agree(other, line->change, CHANGE(old)) && agree(other, line->change, CHANGE(new)))) {
             buffer_add(&line->text, ", with ");
             add_values(line, other);
+            cJSON *along = json_copy(other);
+            cJSON_Delete(json_detach(along, CHANGE(gpu_ids)));
+            json_set(line->facts, json_text(other, CHANGE(field)), along);
         }
     }
 }
@@ -116,6 +121,12 @@ static void tell_finding(struct line *line)
     if (json_text(line->change, CHANGE(field)))
         buffer_format(&line->text, " in %s", json_text(line->change, CHANGE(field)));
     add_devices(line, "on");
+}
+
+static void tell_old_finding(struct line *line)
+{
+    tell_finding(line);
+    cJSON_Delete(json_detach(line->facts, CHANGE(message)));
 }
 
 static void tell_new_finding(struct line *line)
@@ -149,42 +160,51 @@ static const struct {
     {"nic_moved", "moved", tell_card},
     {"nic_changed", "changed", tell_device_value},
     {"finding_raised", "raised", tell_new_finding},
-    {"finding_cleared", "cleared", tell_finding},
+    {"finding_cleared", "cleared", tell_old_finding},
     {"query_failed", "failed", tell_query},
     {"query_recovered", "answered", tell_query},
 };
 
-void diff_print_changes(const cJSON *diff, struct buffer *out)
+static void tell_caveat(struct line *line)
 {
-    struct line line = {.diff = diff};
-    cJSON_ArrayForEach (line.change, json_get(diff, DIFF(changes))) {
-        for (size_t i = 0; i < COUNT(kinds); i++) {
-            if (!text_equal(kinds[i].kind, json_text(line.change, CHANGE(kind))))
-                continue;
-            kinds[i].tell(&line);
-            if (line.text.length)
-                print_line(out, "%-8s  %s", kinds[i].word, line.text.data);
-            buffer_free(&line.text);
-        }
-    }
+    buffer_add(&line->text, json_text(line->change, CHANGE(message)));
+    add_devices(line, "on");
 }
 
-void diff_print_caveats(const cJSON *diff, struct buffer *out)
+static void add_line(cJSON *lines, struct line line, const char *word, void (*tell)(struct line *line))
 {
+    cJSON *entry = cJSON_CreateObject();
+    line.facts = json_copy(line.change);
+    tell(&line);
+    json_set(entry, DIFF_LINE(facts), line.facts);
+    json_set(entry, DIFF_LINE(text),
+             json_take_string(format_text("%-8s  %s", word, buffer_text(&line.text))));
+    if (line.text.length)
+        json_append(lines, entry);
+    else
+        cJSON_Delete(entry);
+    buffer_free(&line.text);
+}
+
+cJSON *diff_list_lines(const cJSON *diff, bool with_caveats)
+{
+    cJSON *lines = cJSON_CreateArray();
     struct line line = {.diff = diff};
-    cJSON_ArrayForEach (line.change, json_get(diff, DIFF(caveats))) {
-        buffer_add(&line.text, json_text(line.change, CHANGE(message)));
-        add_devices(&line, "on");
-        print_line(out, "%-8s  %s", "note", line.text.data);
-        buffer_free(&line.text);
-    }
+    cJSON_ArrayForEach (line.change, json_get(diff, DIFF(changes)))
+        for (size_t i = 0; i < COUNT(kinds); i++)
+            if (text_equal(kinds[i].kind, json_text(line.change, CHANGE(kind))))
+                add_line(lines, line, kinds[i].word, kinds[i].tell);
+    cJSON_ArrayForEach (line.change, (with_caveats ? json_get(diff, DIFF(caveats)) : NULL))
+        add_line(lines, line, "note", tell_caveat);
+    return lines;
 }
 
 void diff_print(const cJSON *diff, struct buffer *out)
 {
-    diff_print_changes(diff, out);
+    cJSON *lines = diff_list_lines(diff, true);
     if (!json_is_true(diff, DIFF(changed)))
-        print_line(out, "No changes%s.",
-                   json_get(diff, DIFF(caveats))->child ? " in what could be compared" : "");
-    diff_print_caveats(diff, out);
+        print_line(out, "No changes%s.", lines->child ? " in what could be compared" : "");
+    for (const cJSON *line = lines->child; line; line = line->next)
+        print_line(out, "%s", json_text(line, DIFF_LINE(text)));
+    cJSON_Delete(lines);
 }

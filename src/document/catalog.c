@@ -1,6 +1,7 @@
 /* Searching the attribute tables. */
 #include "document/catalog.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 
 #include <fnmatch.h>
@@ -32,10 +33,10 @@ struct catalog catalog_list(void)
 /* Edits from the name to the nearest way of writing the key: whole, or without one of the prefixes. */
 static size_t distance_to_key(const char *key, const char *prefixes, const char *name)
 {
-    size_t best = key ? text_distance(key, name) : SIZE_MAX;
+    size_t best = key ? nearest_distance(name, key) : SIZE_MAX;
     for (const char *prefix = prefixes; key && prefix && *prefix; prefix += strspn(prefix, " ")) {
         size_t length = strcspn(prefix, " ");
-        size_t distance = strncmp(key, prefix, length) == 0 ? text_distance(key + length, name) : SIZE_MAX;
+        size_t distance = strncmp(key, prefix, length) == 0 ? nearest_distance(name, key + length) : SIZE_MAX;
         best = distance < best ? distance : best;
         prefix += length;
     }
@@ -75,7 +76,7 @@ char *catalog_suggest(const struct catalog *catalog, const char *name)
     enum {
         MOST = 5
     };
-    size_t tolerance = 1 + strnlen(name, 64) / 4;
+    size_t tolerance = 1 + strnlen(name, 64) / 3;
     size_t *ranks = allocate(catalog->count, sizeof *ranks);
     for (size_t i = 0; i < catalog->count; i++) {
         ranks[i] = distance_to(&catalog->entries[i], name);

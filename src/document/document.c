@@ -104,38 +104,15 @@ bool document_device_is_named(const cJSON *document, const cJSON *device, const 
     if (text_to_unsigned(text, 10, &index) && index <= INT_MAX &&
         cJSON_GetArrayItem(json_get(document, DOCUMENT(gpus)), (int)index) == device)
         return true;
-    static const char *const names[] = {GPU(id),   GPU(uuid),        GPU(serial),     GPU(chip_serial),
-                                        NIC(guid), NIC(mac_address), NIC(rdma_device)};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        const char *name = json_text(device, names[i]);
-        if (name && (strcasecmp(name, text) == 0 ||
-                     (text_starts(name, "GPU-") && strcasecmp(name + strlen("GPU-"), text) == 0)))
+    static const char *const names[] = {GPU(id), NIC(rdma_device)};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (json_text(device, names[i]) && strcasecmp(json_text(device, names[i]), text) == 0)
             return true;
-    }
     const cJSON *interface;
     cJSON_ArrayForEach (interface, json_get(device, NIC(interfaces)))
         if (text_equal(interface->valuestring, text))
             return true;
-    return is_at(json_text(device, GPU(id)), text);
-}
-
-static bool holds(const cJSON *object, const char *key, const char *search)
-{
-    const char *text = json_text(object, key);
-    return text && strcasestr(text, search);
-}
-
-bool document_device_mentions(const cJSON *device, const char *text)
-{
-    static const char *const keys[] = {GPU(serial), GPU(chip_serial), GPU(uuid), NIC(guid), NIC(mac_address)};
-    for (size_t i = 0; i < COUNT(keys); i++)
-        if (holds(device, keys[i], text))
-            return true;
-    const cJSON *partition;
-    cJSON_ArrayForEach (partition, json_get(device, GPU(partitions)))
-        if (holds(partition, PARTITION(uuid), text))
-            return true;
-    return false;
+    return identity_is_named(device, text) || is_at(json_text(device, GPU(id)), text);
 }
 
 const cJSON *document_find_device(const cJSON *document, const char *id)
@@ -204,4 +181,12 @@ void document_abridge(cJSON *document)
                 cJSON_Delete(cJSON_DetachItemViaPointer(source, item));
         }
     }
+}
+
+bool document_has_same_digest(const cJSON *document, const cJSON *other)
+{
+    const char *key = json_get(document, DOCUMENT(digest)) && json_get(other, DOCUMENT(digest))
+                          ? DOCUMENT(digest)
+                          : DOCUMENT(fingerprint);
+    return text_equal(json_text(document, key), json_text(other, key));
 }

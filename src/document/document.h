@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_DOCUMENT_H
 #define GPUINV_DOCUMENT_DOCUMENT_H
 
-#include "document/keys.h"
+#include "document/identity.h"
 #include "document/verdict.h"
 #include "probe/answer.h"
 
@@ -88,8 +88,6 @@ size_t document_count_cards(const cJSON *gpus);
 /* Whether a person could mean this GPU or NIC by the text: its id in any spelling of an address, its UUID or
  * a serial, a GPU's index, or one of a NIC's names. */
 bool document_device_is_named(const cJSON *document, const cJSON *device, const char *text);
-/* Whether a serial number, UUID, GUID or MAC address of the device holds the text, in any letter case. */
-bool document_device_mentions(const cJSON *device, const char *text);
 /* The GPU or NIC with this id, or NULL. */
 const cJSON *document_find_device(const cJSON *document, const char *id);
 
@@ -114,5 +112,7 @@ bool document_is_raw_list(const char *key);
 
 /* Removes those lists, for --brief. */
 void document_abridge(cJSON *document);
+/* Whether they say the same of their node: by the digest, or by the fingerprint if one of them has none. */
+bool document_has_same_digest(const cJSON *document, const cJSON *other);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef GPUINV_DOCUMENT_FINGERPRINT_H
 #define GPUINV_DOCUMENT_FINGERPRINT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* "sha256:" and 64 digits, which the caller frees. */
 char *fingerprint_make(const cJSON *document);

@@ -105,6 +105,19 @@ const struct key_path *keys_for(enum key_use use)
     return list->items;
 }
 
+const struct key_path *keys_identifying(void)
+{
+    static struct path_list list;
+    if (list.items)
+        return list.items;
+    for (enum key_owner owner = 0; owner < COUNT(owner_shapes); owner++)
+        for (const struct key_path *key = keys_of(owner); key->path; key++)
+            if (key->key->traits & IDENTIFIES_THE_CARD)
+                add(&list, *key);
+    add(&list, (struct key_path){0});
+    return list.items;
+}
+
 const struct key_path *keys_find(enum key_owner owner, const char *path)
 {
     for (const struct key_path *key = keys_of(owner); key->path; key++)
@@ -116,8 +129,7 @@ const struct key_path *keys_find(enum key_owner owner, const char *path)
 void keys_prepare(void)
 {
     document_shape();
-    for (enum key_owner owner = 0; owner < COUNT(owner_shapes); owner++)
-        keys_of(owner);
+    keys_identifying();
     for (enum key_use use = 0; use < USE_COUNT; use++)
         keys_for(use);
 }

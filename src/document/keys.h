@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_KEYS_H
 #define GPUINV_DOCUMENT_KEYS_H
 
-#include "base/shape.h"
+#include "document/source_shapes.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define OBJECT(object) struct object##_keys {
@@ -28,18 +28,17 @@
 #undef OTHER
 #undef NESTED
 
-/* An entry of "sources", a platform in one, and a device in either. Their shapes follow from the walkers. */
-struct source_keys {
-    char status, errors, attributes;
-};
-struct group_keys {
-    char library, attributes, devices;
-};
-struct device_keys {
-    char gpu_id, attributes;
-};
-
 #define DOCUMENT(path) KEY_PATH(root_keys, path)
+/* From the root, through the list. */
+#define OF_GPUS(path)                                                                                        \
+    (&("gpus." #path)[0 * offsetof(struct gpu_keys, path)]) /* NOLINT(bugprone-macro-parentheses) */
+#define OF_NICS(path)                                                                                        \
+    (&("nics." #path)[0 * offsetof(struct nic_keys, path)]) /* NOLINT(bugprone-macro-parentheses) */
+#define OF_PORTS(path)                                                                                       \
+    (&("nics.ports." #path)[0 * offsetof(struct port_keys, path)]) /* NOLINT(bugprone-macro-parentheses) */
+#define OF_NEAREST_NICS(path)                                                                                \
+    (&("gpus.nearest_nics." #path)[0 * offsetof(struct nearest_nic_keys,                                     \
+                                                path)]) /* NOLINT(bugprone-macro-parentheses) */
 #define HOST(path) KEY_PATH(host_keys, path)
 #define SUMMARY(path) KEY_PATH(summary_keys, path)
 #define MODEL(path) KEY_PATH(model_keys, path)
@@ -54,9 +53,6 @@ struct device_keys {
 #define NIC(path) KEY_PATH(nic_keys, path)
 #define PORT(path) KEY_PATH(port_keys, path)
 #define FINDING(path) KEY_PATH(finding_keys, path)
-#define SOURCE(path) KEY_PATH(source_keys, path)
-#define GROUP(path) KEY_PATH(group_keys, path)
-#define DEVICE(path) KEY_PATH(device_keys, path)
 
 /* Where else a key's value goes. In a row, each is a macro that takes the key's place in that list, counting
  * from 1. Places never change: a new key takes the next free one. */
@@ -74,6 +70,7 @@ enum key_use {
 enum key_trait {
     NOT_COMPARED = 1 << 0,        /* a difference is no change */
     IDENTIFIES_THE_CARD = 1 << 1, /* it differs whenever the card was replaced */
+    IS_UNIQUE = 1 << 14,          /* and no other device has the same */
     OF_THE_SLOT = 1 << 2,         /* it may differ whenever the card has moved */
     VARIES_BY_SOURCE = 1 << 3,    /* sources disagree on it for one and the same card */
     NAMES_THE_IDS = 1 << 4,  /* it changes with pci.ids and with permissions, so PCI ids count in its place */
@@ -127,6 +124,9 @@ const struct key_path *keys_of(enum key_owner owner);
 
 /* The keys of the node, a GPU or a partition that have this use, by place. */
 const struct key_path *keys_for(enum key_use use);
+
+/* Those of a GPU and of a NIC that have the trait IDENTIFIES_THE_CARD. */
+const struct key_path *keys_identifying(void);
 
 /* NULL for a path that is no such key. */
 const struct key_path *keys_find(enum key_owner owner, const char *path);

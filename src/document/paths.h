@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_PATHS_H
 #define GPUINV_DOCUMENT_PATHS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* As nvidia-smi topo has them, shortest first. */
 enum pcie_path {

@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_PLACEHOLDERS_H
 #define GPUINV_DOCUMENT_PLACEHOLDERS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 #define PLACEHOLDER_TIME "{collected_at}"
 #define PLACEHOLDER_NAMES "{node_id}, {hostname} and " PLACEHOLDER_TIME

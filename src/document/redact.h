@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_REDACT_H
 #define GPUINV_DOCUMENT_REDACT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Replaces each value that a table marks as PRIVATE by a stand-in, wherever it stands; likewise the site's
  * own folders in paths, and the words of its baseline. Drops the keys that no table declares. Stand-ins are

@@ -1,7 +1,6 @@
 /* Putting shapes together from the walkers' tables. */
 #include "document/source_shapes.h"
 
-#include "document/keys.h"
 #include "probe/answer.h"
 
 static struct shape *new_object(void)

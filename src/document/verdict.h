@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_VERDICT_H
 #define GPUINV_DOCUMENT_VERDICT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/status.h"
 
 /* From best to worst. */

@@ -5,49 +5,8 @@
 #include "fleet/node.h"
 #include "fleet/tally.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-const char *fleet_keep(struct fleet *fleet, const char *text)
-{
-    if (!text)
-        return NULL;
-    pthread_rwlock_rdlock(&fleet->texts_lock);
-    char **place = tfind(text, &fleet->texts, compare_texts);
-    const char *kept = place ? *place : NULL;
-    pthread_rwlock_unlock(&fleet->texts_lock);
-    if (kept)
-        return kept;
-    char *copy = copy_text(text);
-    pthread_rwlock_wrlock(&fleet->texts_lock);
-    place = tsearch(copy, &fleet->texts, compare_texts);
-    if (!place)
-        memory_exhausted();
-    kept = *place;
-    pthread_rwlock_unlock(&fleet->texts_lock);
-    if (kept != copy)
-        free(copy);
-    return kept;
-}
-
-size_t fleet_compared_count(void)
-{
-    size_t count = 0;
-    for (const struct key_path *key = keys_for(USE_PEERS); key->path; key++)
-        count++;
-    return count;
-}
-
-bool fleet_lists(const struct fleet_gpu *gpu)
-{
-    return gpu->is_picked && gpu->is_found;
-}
 
 static void *keep_newer(void *newer, void *older)
 {
@@ -67,8 +26,10 @@ static void take_document(cJSON *document, struct stamp stamp, void *context)
             fleet->has_label[i] = true;
     if (!servers_is_newest(&fleet->servers, document, stamp))
         return;
-    policy_judge_again(fleet->policy, document);
-    struct fleet_node *node = fleet_node_make(fleet, document, stamp);
+    policy_judge_again(fleet->maker.policy, document);
+    struct fleet_node *node = fleet_node_make(&fleet->maker, document);
+    node->file = fleet->documents.files.items[stamp.file].path;
+    node->collected = stamp.collected;
     bool is_newest;
     struct server *server = servers_hold(&fleet->servers, document, stamp, &is_newest);
     struct fleet_node *older = is_newest ? server->data : node;
@@ -117,7 +78,7 @@ static enum truth pick(const struct fleet_questions *questions, struct fleet_nod
 /* A typo in a match leaves its nodes to the other profiles. */
 static cJSON *list_unused_profiles(const struct fleet *fleet)
 {
-    const struct baseline *baseline = fleet->policy->baseline;
+    const struct baseline *baseline = fleet->maker.policy->baseline;
     cJSON *names = cJSON_CreateArray();
     if (!baseline || !fleet->servers.count)
         return names;
@@ -136,17 +97,17 @@ static cJSON *list_unused_profiles(const struct fleet *fleet)
 
 void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
 {
-    bool is_raw = questions_are_raw(fleet->questions) ||
-                  (fleet->policy->baseline && baseline_is_raw(fleet->policy->baseline));
-    questions_list_labels(fleet->questions, &fleet->labels);
+    bool is_raw = questions_are_raw(fleet->maker.questions) ||
+                  (fleet->maker.policy->baseline && baseline_is_raw(fleet->maker.policy->baseline));
+    questions_list_labels(fleet->maker.questions, &fleet->labels);
     fleet->has_label = allocate(fleet->labels.count, sizeof *fleet->has_label);
-    shelf_read(&fleet->shelf, paths, count,
-               is_raw                       ? READ_WHOLE
-               : fleet->rows == ROWS_NDJSON ? READ_BRIEF
-                                            : READ_UNORDERED,
-               take_document, fleet);
+    document_set_read(&fleet->documents, paths, count,
+                      is_raw                                 ? READ_WHOLE
+                      : fleet->maker.write_row == ndjson_row ? READ_BRIEF
+                                                             : READ_UNORDERED,
+                      take_document, fleet);
     servers_settle(&fleet->servers, keep_newer);
-    shelf_name_ahead(&fleet->shelf, &fleet->servers);
+    document_set_name_ahead(&fleet->documents, &fleet->servers);
     count_under_twins(fleet);
     fleet->unused_profiles = list_unused_profiles(fleet);
     fleet->doubtful = cJSON_CreateArray();
@@ -158,9 +119,10 @@ void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
         node->serial = servers[i]->serial;
         node->shares_id = (i && text_equal(servers[i - 1]->id, node->id)) ||
                           (i + 1 < fleet->servers.count && text_equal(servers[i + 1]->id, node->id));
-        enum truth is_picked = pick(fleet->questions, node);
+        enum truth is_picked = pick(fleet->maker.questions, node);
         if (is_picked == TRUTH_UNKNOWN)
             json_append(fleet->doubtful, json_string(node->id));
+        node->place = fleet->node_count;
         if (is_picked == TRUTH_YES)
             fleet->nodes[fleet->node_count++] = node;
     }
@@ -169,12 +131,12 @@ void fleet_read(struct fleet *fleet, char *const *paths, size_t count)
 void fleet_free(struct fleet *fleet)
 {
     servers_free(&fleet->servers, fleet_node_free);
-    shelf_free(&fleet->shelf);
-    spool_free(&fleet->spool);
+    document_set_free(&fleet->documents);
+    spool_free(&fleet->maker.spool);
     names_free(&fleet->labels);
     free(fleet->has_label);
     free(fleet->nodes);
     cJSON_Delete(fleet->doubtful);
     cJSON_Delete(fleet->unused_profiles);
-    tdestroy(fleet->texts, free);
+    text_pool_free(&fleet->maker.texts);
 }

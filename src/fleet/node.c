@@ -1,9 +1,8 @@
-/* Taking from a document the facts that the report needs. */
+/* Taking from a document the facts that the roll-up needs. */
 #include "fleet/node.h"
 
 #include "base/text.h"
 #include "document/evidence.h"
-#include "fleet/page.h"
 #include "render/columns.h"
 #include "render/rows.h"
 
@@ -25,15 +24,16 @@ static const char *const fact_paths[FACT_COUNT] = {
     [FACT_BOARD] = NIC(board_id),
 };
 
-static const char *keep_value(struct fleet *fleet, const cJSON *object, const char *path)
+static const char *keep_value(struct node_maker *maker, const cJSON *object, const char *path)
 {
-    return fleet_keep(fleet, value_text(json_get(object, path)));
+    return text_pool_keep(&maker->texts, value_text(json_get(object, path)));
 }
 
 /* A node's devices mostly agree, so the one before saves the search. */
-static const char *keep_like(struct fleet *fleet, const char *text, const char *const *before, size_t index)
+static const char *keep_like(struct node_maker *maker, const char *text, const char *const *before,
+                             size_t index)
 {
-    return before && text_equal(before[index], text) ? before[index] : fleet_keep(fleet, text);
+    return before && text_equal(before[index], text) ? before[index] : text_pool_keep(&maker->texts, text);
 }
 
 static char *copy_known(const char *text)
@@ -41,24 +41,25 @@ static char *copy_known(const char *text)
     return text ? copy_text(text) : NULL;
 }
 
-static void take_facts(struct fleet *fleet, const cJSON *device, const char *const *before,
+static void take_facts(struct node_maker *maker, const cJSON *device, const char *const *before,
                        const char **facts)
 {
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        facts[fact] = keep_like(fleet, value_text(json_get(device, fact_paths[fact])), before, fact);
+        facts[fact] = keep_like(maker, value_text(json_get(device, fact_paths[fact])), before, fact);
 }
 
-static void take_groups(struct fleet *fleet, const cJSON *document, const cJSON *gpu, const char **values)
+static void take_groups(struct node_maker *maker, const cJSON *document, const cJSON *gpu,
+                        const char **values)
 {
-    for (size_t i = 0; i < fleet->questions->groups.count; i++) {
-        char *text = selector_read(&fleet->questions->groups.items[i], document, gpu);
-        values[i] = fleet_keep(fleet, text);
+    for (size_t i = 0; i < maker->questions->groups.count; i++) {
+        char *text = selector_read(&maker->questions->groups.items[i], document, gpu);
+        values[i] = text_pool_keep(&maker->texts, text);
         free(text);
     }
 }
 
 /* Bridged cards that lose their links look like cards without a bridge, so only the fleet can tell. */
-static void take_compared(struct fleet *fleet, const cJSON *document, const cJSON *gpu,
+static void take_compared(struct node_maker *maker, const cJSON *document, const cJSON *gpu,
                           const char *const *before, const char **values)
 {
     size_t count = 0;
@@ -66,38 +67,38 @@ static void take_compared(struct fleet *fleet, const cJSON *document, const cJSO
         bool is_links = key->key->field.shape->kind == SHAPE_ARRAY;
         const cJSON *value = is_links ? evidence_get(document, gpu, key->path) : json_get(gpu, key->path);
         if (!is_links)
-            values[count] = keep_like(fleet, value_text(value), before, count);
+            values[count] = keep_like(maker, value_text(value), before, count);
         else if (value && !json_is_true(gpu, GPU(settings.mig)))
             values[count] =
-                keep_like(fleet, text_from_unsigned(document_count_active(value)).text, before, count);
+                keep_like(maker, text_from_unsigned(document_count_active(value)).text, before, count);
     }
-    take_groups(fleet, document, gpu, values + count);
+    take_groups(maker, document, gpu, values + count);
 }
 
-static struct spooled spool_row(struct fleet *fleet, const cJSON *document, const cJSON *gpu)
+static struct spooled spool_row(struct node_maker *maker, const cJSON *document, const cJSON *gpu)
 {
     struct buffer row = {0};
-    if (fleet->questions->columns.count)
-        questions_write_row(fleet->questions, document, gpu, &row);
+    if (maker->questions->columns.count)
+        questions_write_row(maker->questions, document, gpu, &row);
     else
-        (fleet->rows == ROWS_CSV ? csv_row : ndjson_row)(document, gpu, &row);
-    struct spooled place = spool_add(&fleet->spool, &row);
+        maker->write_row(document, gpu, &row);
+    struct spooled place = spool_add(&maker->spool, &row);
     buffer_free(&row);
     return place;
 }
 
-static void take_gpus(struct fleet *fleet, struct fleet_node *node, const cJSON *document)
+static void take_gpus(struct node_maker *maker, struct fleet_node *node, const cJSON *document)
 {
     const cJSON *gpus = json_get(document, DOCUMENT(gpus));
     size_t count = (size_t)cJSON_GetArraySize(gpus);
-    size_t width = fleet_compared_count() + fleet->questions->groups.count;
+    size_t width = fleet_compared_count() + maker->questions->groups.count;
     node->gpus = allocate(count, sizeof *node->gpus);
     node->compared = allocate(count ? count : 1, width * sizeof *node->compared);
     if (!count)
-        take_groups(fleet, document, NULL, node->compared + fleet_compared_count());
+        take_groups(maker, document, NULL, node->compared + fleet_compared_count());
     for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next, node->gpu_count++) {
         struct fleet_gpu *kept = &node->gpus[node->gpu_count];
-        enum truth is_picked = questions_accept(fleet->questions, document, gpu);
+        enum truth is_picked = questions_accept(maker->questions, document, gpu);
         *kept = (struct fleet_gpu){
             .uuid = copy_known(json_text(gpu, GPU(uuid))),
             .serial = copy_known(json_text(gpu, GPU(serial))),
@@ -105,13 +106,13 @@ static void take_gpus(struct fleet *fleet, struct fleet_node *node, const cJSON 
             .is_ready = document_gpu_is_ready(gpu),
             .counts = document_counts_gpu(gpus, gpu),
             .is_picked = is_picked == TRUTH_YES,
-            .is_found = !fleet->search || document_device_mentions(gpu, fleet->search),
+            .is_found = !maker->search || identity_mentions(gpu, maker->search),
         };
         node->has_gpu_in_doubt |= is_picked == TRUTH_UNKNOWN;
-        take_facts(fleet, gpu, node->gpu_count ? kept[-1].facts : NULL, kept->facts);
-        take_compared(fleet, document, gpu, node->gpu_count ? kept[-1].compared : NULL, kept->compared);
-        if (fleet->rows && fleet_lists(kept) && node->is_picked == TRUTH_YES)
-            kept->row = spool_row(fleet, document, gpu);
+        take_facts(maker, gpu, node->gpu_count ? kept[-1].facts : NULL, kept->facts);
+        take_compared(maker, document, gpu, node->gpu_count ? kept[-1].compared : NULL, kept->compared);
+        if (maker->write_row && fleet_lists(kept) && node->is_picked == TRUTH_YES)
+            kept->row = spool_row(maker, document, gpu);
     }
 }
 
@@ -123,7 +124,7 @@ static int compare_falling(const void *left, const void *right)
 
 /* Such as "8 x 400 Gb/s, 2 x 25 Gb/s". On its own node, a port without a cable looks like one that needs
  * none. */
-static const char *keep_active_ports(struct fleet *fleet, const cJSON *nics)
+static const char *keep_active_ports(struct node_maker *maker, const cJSON *nics)
 {
     uint64_t *rates = NULL;
     size_t count = 0;
@@ -144,47 +145,47 @@ static const char *keep_active_ports(struct fleet *fleet, const cJSON *nics)
         buffer_format(&text, "%s%zu x %s", start ? ", " : "", end - start, rate);
         free(rate);
     }
-    const char *kept = fleet_keep(fleet, count ? text.data : "none");
+    const char *kept = text_pool_keep(&maker->texts, count ? text.data : "none");
     buffer_free(&text);
     free(rates);
     return kept;
 }
 
-static void take_surroundings(struct fleet *fleet, struct fleet_node *node, const cJSON *document)
+static void take_surroundings(struct node_maker *maker, struct fleet_node *node, const cJSON *document)
 {
     const cJSON *nics = json_get(document, DOCUMENT(nics));
-    node->facts[NODE_BIOS] = keep_value(fleet, document, DOCUMENT(host.bios_version));
-    node->facts[NODE_BMC] = keep_value(fleet, document, DOCUMENT(host.bmc_version));
+    node->facts[NODE_BIOS] = keep_value(maker, document, DOCUMENT(host.bios_version));
+    node->facts[NODE_BMC] = keep_value(maker, document, DOCUMENT(host.bmc_version));
     node->nics = allocate((size_t)cJSON_GetArraySize(nics), sizeof *node->nics);
     if (!nics)
         return;
     for (const cJSON *nic = nics->child; nic; nic = nic->next, node->nic_count++)
-        take_facts(fleet, nic, node->nic_count ? node->nics[node->nic_count - 1].facts : NULL,
+        take_facts(maker, nic, node->nic_count ? node->nics[node->nic_count - 1].facts : NULL,
                    node->nics[node->nic_count].facts);
-    node->facts[NODE_NIC_COUNT] = fleet_keep(fleet, text_from_unsigned(node->nic_count).text);
-    node->facts[NODE_NIC_PORTS] = keep_active_ports(fleet, nics);
+    node->facts[NODE_NIC_COUNT] = text_pool_keep(&maker->texts, text_from_unsigned(node->nic_count).text);
+    node->facts[NODE_NIC_PORTS] = keep_active_ports(maker, nics);
 }
 
-static struct trouble *add_trouble(struct fleet *fleet, struct fleet_node *node, const char *degree,
+static struct trouble *add_trouble(struct node_maker *maker, struct fleet_node *node, const char *degree,
                                    const char *name)
 {
     node->troubles = grow(node->troubles, node->trouble_count, sizeof *node->troubles);
-    node->troubles[node->trouble_count] =
-        (struct trouble){.degree = fleet_keep(fleet, degree), .name = fleet_keep(fleet, name)};
+    node->troubles[node->trouble_count] = (struct trouble){.degree = text_pool_keep(&maker->texts, degree),
+                                                           .name = text_pool_keep(&maker->texts, name)};
     return &node->troubles[node->trouble_count++];
 }
 
-static void take_finding(struct fleet *fleet, struct fleet_node *node, const cJSON *finding)
+static void take_finding(struct node_maker *maker, struct fleet_node *node, const cJSON *finding)
 {
     struct trouble *trouble =
-        add_trouble(fleet, node, json_text(finding, FINDING(severity)), json_text(finding, FINDING(code)));
+        add_trouble(maker, node, json_text(finding, FINDING(severity)), json_text(finding, FINDING(code)));
     if (!finding_is_of_baseline(finding))
         return;
-    trouble->message = keep_value(fleet, finding, FINDING(message));
-    trouble->profile = keep_value(fleet, finding, FINDING(profile));
-    trouble->path = keep_value(fleet, finding, FINDING(path));
-    trouble->expected = keep_value(fleet, finding, FINDING(expected));
-    trouble->actual = keep_value(fleet, finding, FINDING(actual));
+    trouble->message = keep_value(maker, finding, FINDING(message));
+    trouble->profile = keep_value(maker, finding, FINDING(profile));
+    trouble->path = keep_value(maker, finding, FINDING(path));
+    trouble->expected = keep_value(maker, finding, FINDING(expected));
+    trouble->actual = keep_value(maker, finding, FINDING(actual));
 }
 
 static void mark_unfit(struct fleet_node *node, const char *gpu_id)
@@ -193,18 +194,18 @@ static void mark_unfit(struct fleet_node *node, const char *gpu_id)
         node->gpus[i].is_unfit |= !gpu_id || text_equal(node->gpus[i].facts[FACT_ID], gpu_id);
 }
 
-static void take_troubles(struct fleet *fleet, struct fleet_node *node, const cJSON *document)
+static void take_troubles(struct node_maker *maker, struct fleet_node *node, const cJSON *document)
 {
     const cJSON *item;
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings))) {
-        take_finding(fleet, node, item);
+        take_finding(maker, node, item);
         if (finding_verdict(item) != VERDICT_PASS)
             mark_unfit(node, json_text(item, FINDING(gpu_id)));
     }
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(sources))) {
         const char *status = json_text(item, SOURCE(status));
         if (status_lowers_complete(item->string, status))
-            add_trouble(fleet, node, status, item->string)->is_source = true;
+            add_trouble(maker, node, status, item->string)->is_source = true;
     }
 }
 
@@ -221,7 +222,7 @@ static void give_way_to_rules(const struct baseline *baseline, struct fleet_node
 {
     static const char *const node_paths[NODE_FACT_COUNT][3] = {
         [NODE_NIC_COUNT] = {DOCUMENT(summary.nic_count), DOCUMENT(nics)},
-        [NODE_NIC_PORTS] = {"nics.ports.state", "nics.ports.rate_mbps"},
+        [NODE_NIC_PORTS] = {OF_PORTS(state), OF_PORTS(rate_mbps)},
         [NODE_BIOS] = {DOCUMENT(host.bios_version)},
         [NODE_BMC] = {DOCUMENT(host.bmc_version)},
     };
@@ -237,47 +238,31 @@ static void give_way_to_rules(const struct baseline *baseline, struct fleet_node
     }
     node->has_rule_for_count =
         has_rule(baseline, node, DOCUMENT(summary.gpu_count)) || has_rule(baseline, node, DOCUMENT(gpus));
-    node->has_rule_for_nic_firmware = has_rule(baseline, node, "nics.firmware_version");
+    node->has_rule_for_nic_firmware = has_rule(baseline, node, OF_NICS(firmware_version));
 }
 
-/* Takes the value. */
-static const char *keep_json(struct fleet *fleet, cJSON *value)
-{
-    struct buffer text = {0};
-    json_print(value, JSON_COMPACT, &text);
-    const char *kept = fleet_keep(fleet, text.data);
-    buffer_free(&text);
-    cJSON_Delete(value);
-    return kept;
-}
-
-struct fleet_node *fleet_node_make(struct fleet *fleet, const cJSON *document, struct stamp stamp)
+struct fleet_node *fleet_node_make(struct node_maker *maker, const cJSON *document)
 {
     struct fleet_node *node = allocate(1, sizeof *node);
     *node = (struct fleet_node){
         .hostname = copy_known(json_text(document, DOCUMENT(host.hostname))),
-        .product = keep_value(fleet, document, DOCUMENT(host.product)),
-        .file = fleet->shelf.files.items[stamp.file].path,
-        .collected = stamp.collected,
+        .product = keep_value(maker, document, DOCUMENT(host.product)),
         .complete = json_is_true(document, DOCUMENT(complete)),
         .verdict = document_verdict(document),
         .has_pci_list = evidence_has_pci_list(document),
-        .is_picked = questions_accept(fleet->questions, document, NULL),
+        .is_picked = questions_accept(maker->questions, document, NULL),
     };
-    take_gpus(fleet, node, document);
-    take_surroundings(fleet, node, document);
-    take_troubles(fleet, node, document);
-    if (fleet->policy->baseline) {
-        node->profiles = baseline_list_fitting(fleet->policy->baseline, document, &node->profile_count);
-        give_way_to_rules(fleet->policy->baseline, node);
+    take_gpus(maker, node, document);
+    take_surroundings(maker, node, document);
+    take_troubles(maker, node, document);
+    if (maker->policy->baseline) {
+        node->profiles = baseline_list_fitting(maker->policy->baseline, document, &node->profile_count);
+        give_way_to_rules(maker->policy->baseline, node);
     }
-    if (fleet->keeps_details || fleet->search)
-        node->labels = keep_json(fleet, json_copy(json_get(document, DOCUMENT(labels))));
-    if (fleet->keeps_details) {
-        node->findings = keep_json(fleet, json_copy(json_get(document, DOCUMENT(findings))));
-        node->host = keep_json(fleet, page_describe_host(document));
-        node->nic_details = keep_json(fleet, page_describe_nics(document));
-    }
+    if (maker->describe || maker->search)
+        node->labels = text_pool_keep_tree(&maker->texts, json_copy(json_get(document, DOCUMENT(labels))));
+    if (maker->describe)
+        maker->describe(node, document, &maker->texts);
     return node;
 }
 
@@ -297,4 +282,33 @@ void fleet_node_free(void *item)
     free(node->profiles);
     free(node->hostname);
     free(node);
+}
+
+size_t fleet_compared_count(void)
+{
+    size_t count = 0;
+    for (const struct key_path *key = keys_for(USE_PEERS); key->path; key++)
+        count++;
+    return count;
+}
+
+bool fleet_lists(const struct fleet_gpu *gpu)
+{
+    return gpu->is_picked && gpu->is_found;
+}
+
+bool fleet_lists_some(const struct fleet_node *node)
+{
+    for (size_t i = 0; i < node->gpu_count; i++)
+        if (fleet_lists(&node->gpus[i]))
+            return true;
+    return false;
+}
+
+bool fleet_has_unknown_gpu(const struct fleet_node *node)
+{
+    for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
+        if (gpu->counts && text_equal(gpu->facts[FACT_STATE], state_name(STATE_UNKNOWN)))
+            return true;
+    return false;
 }

@@ -1,6 +1,7 @@
 /* Finding the rare values among peers. */
 #include "fleet/outliers.h"
 
+#include "base/majority.h"
 #include "base/text.h"
 #include "document/document.h"
 #include "fleet/keys.h"
@@ -131,7 +132,7 @@ static void add_outliers(struct tally *tally, const char *field, cJSON *outliers
     free(tally->marks);
 }
 
-static void compare_counts(struct fleet *fleet, const char *const *models, cJSON *report)
+static void compare_counts(struct fleet *fleet, const char *const *models, cJSON *roll_up)
 {
     struct tally tally = {0};
     for (size_t i = 0; i < fleet->node_count; i++) {
@@ -144,13 +145,15 @@ static void compare_counts(struct fleet *fleet, const char *const *models, cJSON
             count += node->gpus[j].counts;
         char *text = format_text("%zu", count);
         tally_add(&tally,
-                  (struct mark){.keys = {node->product, models[i], fleet_keep(fleet, text)}, .node = node});
+                  (struct mark){.keys = {node->product, models[i], text_pool_keep(&fleet->maker.texts, text)},
+                                .node = node});
         free(text);
     }
-    add_outliers(&tally, "gpu_count", json_get(report, REPORT(outliers)), json_get(report, REPORT(splits)));
+    add_outliers(&tally, "gpu_count", json_get(roll_up, ROLL_UP(outliers)),
+                 json_get(roll_up, ROLL_UP(splits)));
 }
 
-static void compare_key(const struct fleet *fleet, const char *const *models, size_t index, cJSON *report)
+static void compare_key(const struct fleet *fleet, const char *const *models, size_t index, cJSON *roll_up)
 {
     const struct key_path *key = &keys_for(USE_PEERS)[index];
     bool is_model = text_equal(key->path, GPU(model));
@@ -167,13 +170,13 @@ static void compare_key(const struct fleet *fleet, const char *const *models, si
                                                 .gpu = gpu});
         }
     }
-    /* The report has the spread of versions anyway. */
+    /* The roll-up has the spread of versions anyway. */
     bool is_version = key->key->traits & IS_VERSION;
-    add_outliers(&tally, key->path, json_get(report, REPORT(outliers)),
-                 is_version ? NULL : json_get(report, REPORT(splits)));
+    add_outliers(&tally, key->path, json_get(roll_up, ROLL_UP(outliers)),
+                 is_version ? NULL : json_get(roll_up, ROLL_UP(splits)));
 }
 
-static void compare_node_facts(const struct fleet *fleet, const char *const *models, cJSON *report)
+static void compare_node_facts(const struct fleet *fleet, const char *const *models, cJSON *roll_up)
 {
     static const char *const fields[NODE_FACT_COUNT] = {[NODE_NIC_COUNT] = "nic_count",
                                                         [NODE_NIC_PORTS] = "nic_ports",
@@ -187,13 +190,13 @@ static void compare_node_facts(const struct fleet *fleet, const char *const *mod
                 tally_add(&tally,
                           (struct mark){.keys = {node->product, models[i], node->facts[fact]}, .node = node});
         }
-        add_outliers(&tally, fields[fact], json_get(report, REPORT(outliers)),
-                     json_get(report, REPORT(splits)));
+        add_outliers(&tally, fields[fact], json_get(roll_up, ROLL_UP(outliers)),
+                     json_get(roll_up, ROLL_UP(splits)));
     }
 }
 
 /* Each board has firmware of its own, so its id stands for the model. */
-static void compare_nic_firmware(const struct fleet *fleet, cJSON *report)
+static void compare_nic_firmware(const struct fleet *fleet, cJSON *roll_up)
 {
     struct tally tally = {0};
     for (size_t i = 0; i < fleet->node_count; i++) {
@@ -207,7 +210,7 @@ static void compare_nic_firmware(const struct fleet *fleet, cJSON *report)
                                         .node = node,
                                         .nic = nic});
     }
-    add_outliers(&tally, "nics.firmware_version", json_get(report, REPORT(outliers)), NULL);
+    add_outliers(&tally, OF_NICS(firmware_version), json_get(roll_up, ROLL_UP(outliers)), NULL);
 }
 
 /* For each compared key, whether the fleet has more than one value of it. The caller frees the array. */
@@ -229,18 +232,18 @@ static bool *find_varied(const struct fleet *fleet)
     return is_varied;
 }
 
-void outliers_find(struct fleet *fleet, cJSON *report)
+void outliers_find(struct fleet *fleet, cJSON *roll_up)
 {
-    json_set(report, REPORT(outliers), cJSON_CreateArray());
-    json_set(report, REPORT(splits), cJSON_CreateArray());
+    json_set(roll_up, ROLL_UP(outliers), cJSON_CreateArray());
+    json_set(roll_up, ROLL_UP(splits), cJSON_CreateArray());
     const char **models = find_models(fleet);
-    compare_counts(fleet, models, report);
+    compare_counts(fleet, models, roll_up);
     bool *is_varied = find_varied(fleet);
     for (size_t i = 0; keys_for(USE_PEERS)[i].path; i++)
         if (is_varied[i])
-            compare_key(fleet, models, i, report);
+            compare_key(fleet, models, i, roll_up);
     free(is_varied);
-    compare_node_facts(fleet, models, report);
-    compare_nic_firmware(fleet, report);
+    compare_node_facts(fleet, models, roll_up);
+    compare_nic_firmware(fleet, roll_up);
     free(models);
 }

@@ -4,10 +4,7 @@
 
 #include "fleet/fleet.h"
 
-/* A value is odd when another is on this many times as many nodes. Halfway through a rollout, none is. */
-#define ODDS 2
-
-/* Adds the report's outliers, and its splits: values that differ from the usual one without being rare. */
-void outliers_find(struct fleet *fleet, cJSON *report);
+/* Adds the roll-up's outliers, and its splits: values that differ from the usual one without being rare. */
+void outliers_find(struct fleet *fleet, cJSON *roll_up);
 
 #endif

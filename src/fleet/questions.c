@@ -2,7 +2,7 @@
 #include "fleet/questions.h"
 
 #include "base/text.h"
-#include "checks/policy.h"
+#include "baseline/policy.h"
 #include "render/rows.h"
 
 #include <stdlib.h>

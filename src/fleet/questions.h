@@ -2,7 +2,7 @@
 #ifndef GPUINV_FLEET_QUESTIONS_H
 #define GPUINV_FLEET_QUESTIONS_H
 
-#include "checks/query/rule.h"
+#include "query/rule.h"
 
 #define GROUP_PATH_LIMIT 4
 

@@ -1,5 +1,6 @@
 /* Grouping by sorting. */
 #include "fleet/tally.h"
+#include "base/version_order.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static int compare_bins(const void *left, const void *right)
     const struct bin *b = *(struct bin *const *)right;
     for (size_t i = 0; i < TALLY_KEYS; i++)
         if (a->keys[i] != b->keys[i])
-            return !a->keys[i] ? 1 : !b->keys[i] ? -1 : strverscmp(a->keys[i], b->keys[i]);
+            return !a->keys[i] ? 1 : !b->keys[i] ? -1 : version_compare_any(a->keys[i], b->keys[i]);
     return 0;
 }
 

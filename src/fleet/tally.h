@@ -6,7 +6,7 @@
 #ifndef GPUINV_FLEET_TALLY_H
 #define GPUINV_FLEET_TALLY_H
 
-#include "fleet/fleet.h"
+#include "fleet/node.h"
 
 #define TALLY_KEYS GROUP_PATH_LIMIT
 
@@ -16,6 +16,7 @@ struct mark {
     const struct fleet_gpu *gpu;   /* or NULL */
     const struct fleet_nic *nic;   /* likewise */
     const struct trouble *trouble; /* likewise */
+    const cJSON *value;            /* likewise */
     size_t position;
 };
 

@@ -2,7 +2,7 @@
 #ifndef GPUINV_INVENTORY_INVENTORY_H
 #define GPUINV_INVENTORY_INVENTORY_H
 
-#include "checks/policy.h"
+#include "baseline/policy.h"
 #include "document/document.h"
 #include "probe/collect.h"
 

@@ -55,29 +55,29 @@ static enum library_result open_under(const char *root, const char *name, void *
     return result;
 }
 
-enum library_result driver_open(struct report *report, const struct job *job, void **library, char **path,
+enum library_result driver_open(struct emitter *emitter, const struct job *job, void **library, char **path,
                                 struct error *error)
 {
     /* The GPU Operator's driver container, and NixOS. */
     static const char *const usual_roots[] = {"/run/nvidia/driver", "/run/opengl-driver"};
     *library = NULL;
-    report_query(report, "dlopen", job->library);
+    emit_query(emitter, "dlopen", job->library);
     enum library_result result = open_under(job->options->driver_root, job->library, library, error);
     if (result == LIBRARY_MISSING)
         result = library_open(job->library, library, error);
     for (size_t i = 0; i < COUNT(usual_roots) && result == LIBRARY_MISSING; i++)
         result = open_under(usual_roots[i], job->library, library, error);
     *path = *library ? library_path(*library) : NULL;
-    report_path(report, *path);
+    emit_path(emitter, *path);
     return result;
 }
 
-void *report_open_driver(struct report *report, const struct job *job)
+void *report_open_driver(struct emitter *emitter, const struct job *job)
 {
     void *library;
     char *path;
     struct error error;
-    report_unopened(report, driver_open(report, job, &library, &path, &error), &error);
+    emit_unopened(emitter, driver_open(emitter, job, &library, &path, &error), &error);
     free(path);
     return library;
 }

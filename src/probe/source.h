@@ -8,7 +8,7 @@
 struct collection;
 struct interpreter;
 struct job;
-struct report;
+struct emitter;
 
 /* What kind of thing a walker asks. After the bus, this is also the order of trust: where two walkers
  * disagree on a GPU, the earlier role wins. */
@@ -55,7 +55,7 @@ struct outline {
 struct walker {
     enum role role;
     /* Runs in a worker, never in the main process. */
-    void (*walk)(struct report *report, const struct job *job);
+    void (*walk)(struct emitter *emitter, const struct job *job);
     const char *library; /* what it opens, or NULL */
     const char *driver;  /* the kernel driver that it enters, where other sources do too; at most 8 letters */
     unsigned usual_milliseconds; /* the slowest walkers are started first */

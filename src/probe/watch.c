@@ -88,22 +88,22 @@ static bool await(struct attempt *attempt, pthread_t thread, struct names *hung,
     return false;
 }
 
-static void report_problems(struct report *report, const struct names *hung, const cJSON *failures)
+static void report_problems(struct emitter *emitter, const struct names *hung, const cJSON *failures)
 {
     for (size_t i = 0; i < hung->count; i++) {
-        report_query(report, "read", hung->items[i]);
-        report_error(report, PROBLEM_TIMEOUT, NO_CODE, "the file did not answer");
+        emit_query(emitter, "read", hung->items[i]);
+        emit_error(emitter, PROBLEM_TIMEOUT, NO_CODE, "the file did not answer");
     }
     for (const cJSON *failure = failures->child; failure; failure = failure->next) {
-        report_query(report, "read", failure->string);
+        emit_query(emitter, "read", failure->string);
         errno = (int)json_count(failure, "");
         /* Files for root alone, and a device that has just gone, are nothing to tell of. */
         if (errno != EACCES && errno != ENODEV)
-            report_file_error(report);
+            emit_file_error(emitter);
     }
 }
 
-cJSON *watch_run(struct report *report, watched_task *task, const void *argument)
+cJSON *watch_run(struct emitter *emitter, watched_task *task, const void *argument)
 {
     struct names hung = {0};
     for (;;) {
@@ -118,7 +118,7 @@ cJSON *watch_run(struct report *report, watched_task *task, const void *argument
             result = task(argument);
         else if (!await(attempt, thread, &hung, &result))
             continue;
-        report_problems(report, &hung, attempt->failures);
+        report_problems(emitter, &hung, attempt->failures);
         cJSON_Delete(attempt->failures);
         free(attempt);
         names_free(&hung);

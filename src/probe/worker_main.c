@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -130,18 +130,18 @@ static _Noreturn void work(struct job job, struct device_range devices)
     prctl(PR_SET_NAME, name);
     free(name);
     fcntl(WORKER_PIPE, F_SETFD, FD_CLOEXEC);
-    struct report report = {.pipe = WORKER_PIPE,
-                            .mailbox = take_mailbox(),
-                            .devices = devices,
-                            .is_starved = !claim_descriptors()};
+    struct emitter emitter = {.pipe = WORKER_PIPE,
+                              .mailbox = take_mailbox(),
+                              .devices = devices,
+                              .is_starved = !claim_descriptors()};
     const char *root = job.options->sysroot ? job.options->sysroot : "/";
-    report_call(&report, root);
+    emit_call(&emitter, root);
     job.root = files_open_folder(AT_FDCWD, root);
     if (job.root < 0)
-        report_file_failure(&report);
+        emit_file_failure(&emitter);
     else
-        job.walker->walk(&report, &job);
-    report_end(&report);
+        job.walker->walk(&emitter, &job);
+    emit_end(&emitter);
     /* Tearing down one client of NVIDIA's driver holds up another that is about to answer. */
     usleep(LINGER_MILLISECONDS * 1000);
     _exit(EXIT_SUCCESS);

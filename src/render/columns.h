@@ -2,7 +2,7 @@
 #ifndef GPUINV_RENDER_COLUMNS_H
 #define GPUINV_RENDER_COLUMNS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Start with {.width = N}, and add cells row by row. */
 struct columns {

@@ -1,6 +1,6 @@
 /* One row of CSV for each GPU. */
 #include "base/text.h"
-#include "checks/baseline/baseline.h"
+#include "baseline/baseline.h"
 #include "document/evidence.h"
 #include "render/format.h"
 #include "render/rows.h"

@@ -2,7 +2,7 @@
 #ifndef GPUINV_RENDER_DETAILS_H
 #define GPUINV_RENDER_DETAILS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Each device of a document, or of a part of one, and then the findings. */
 void details_print(const cJSON *document, struct buffer *out);

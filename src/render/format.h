@@ -2,8 +2,8 @@
 #ifndef GPUINV_RENDER_FORMAT_H
 #define GPUINV_RENDER_FORMAT_H
 
-#include "base/json.h"
-#include "base/long_list.h"
+#include "base/json/json.h"
+#include "base/json/long_list.h"
 
 struct format {
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef GPUINV_RENDER_ROWS_H
 #define GPUINV_RENDER_ROWS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "document/keys.h"
 
 /* Appends the line of one of the document's GPUs. */

@@ -2,7 +2,7 @@
 #ifndef GPUINV_RENDER_SCHEMA_H
 #define GPUINV_RENDER_SCHEMA_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* The caller owns it. */
 cJSON *schema_make(void);

@@ -2,7 +2,7 @@
 #ifndef GPUINV_RENDER_TOPOLOGY_H
 #define GPUINV_RENDER_TOPOLOGY_H
 
-#include "base/long_list.h"
+#include "base/json/long_list.h"
 
 /* {"paths": [...]}, with each pair once. The document must outlast it. */
 struct long_list topology_open(const cJSON *document);

@@ -1,6 +1,6 @@
 /* libFuzzer target: any bytes as a baseline. What is accepted must leave a valid document when it is checked.
  */
-#include "checks/baseline/baseline.h"
+#include "baseline/baseline.h"
 
 #include "base/text.h"
 

@@ -1,5 +1,5 @@
 /* libFuzzer target: any text as a host list. Its names, folded and expanded again, must be the same names. */
-#include "fleet/host_list.h"
+#include "base/host_list.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* libFuzzer target: the quick ways through JSON against the plain ones. */
-#include "base/json_parse.h"
-#include "base/json_scan.h"
-#include "base/json_skip.h"
+#include "base/json/skip.h"
+#include "base/json/parse.h"
+#include "base/json/scan.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  */
 #include "base/files.h"
 #include "fuzz/support/answers.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/scratch.h"
 #include "sources/amd/kfd.h"
 #include "sources/pci/topology.h"
@@ -149,13 +149,13 @@ static void speak(const struct job *job, struct buffer *lines, void *context)
     static struct mailbox mailbox;
     if (job->walker->library || job->library)
         return;
-    struct report report = {.pipe = pipe_file, .mailbox = &mailbox, .devices = ALL_DEVICES};
+    struct emitter emitter = {.pipe = pipe_file, .mailbox = &mailbox, .devices = ALL_DEVICES};
     struct job rooted = *job;
     rooted.root = root;
     rewind_and_empty(pipe_file);
-    job->walker->walk(&report, &rooted);
-    report_end(&report);
-    buffer_free(&report.line);
+    job->walker->walk(&emitter, &rooted);
+    emit_end(&emitter);
+    buffer_free(&emitter.line);
     lseek(pipe_file, 0, SEEK_SET);
     files_read_all(pipe_file, SIZE_MAX, lines);
 }

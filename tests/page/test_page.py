@@ -62,7 +62,7 @@ def test_the_policy_allows_only_the_pages_own_script_and_style(page):
 
 def test_every_script_is_embedded(page):
     text = page("empty").read_text()
-    scripts = list((HERE.parents[1] / "src/fleet/page").glob("*.js"))
+    scripts = list((HERE.parents[1] / "src/report/page").glob("*.js"))
     assert scripts and [script.name for script in scripts if script.read_text() not in text] == []
 
 

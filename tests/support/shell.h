@@ -2,7 +2,7 @@
 #ifndef GPUINV_SUPPORT_SHELL_H
 #define GPUINV_SUPPORT_SHELL_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* One for all tests: Criterion 2.4 leaks, and so fails under ASan, when timeouts differ. */
 #define TEST_SECONDS 120

@@ -10,7 +10,7 @@ from server import wait_for
 
 pytest_plugins = ["delivery_fixtures"]
 KEY = "3f47e7f4-75c4-451f-8921-1b2534d2c2f5"
-TEMPORARIES = [".gpuinv-aB3xZ9", f".gpuinv-{KEY}"]
+TEMPORARIES = [f".gpuinv-{KEY}"]
 
 
 def age(path, hours):
@@ -35,7 +35,7 @@ def test_old_temporary_files_beside_the_output_go(node, tmp_path, output):
     folder = tmp_path / "gpu001"
     folder.mkdir()
     (tmp_path / "link.json").symlink_to("gpu001/node.json")
-    others, in_use = [".gpuinv-config", ".gpuinv-my.env", ".gpuinv-settings", "gpuinv-aB3xZ9"], [".gpuinv-Fresh1"]
+    others, in_use = [".gpuinv-config", ".gpuinv-my.env", ".gpuinv-settings", "gpuinv-aB3xZ9"], [f".gpuinv-0{KEY[1:]}"]
     leave(folder, TEMPORARIES + others, 2)
     leave(folder, in_use, 0.5)
     assert silent(node.run("-o", output, cwd=tmp_path))

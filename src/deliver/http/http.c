@@ -315,17 +315,6 @@ bool http_try(struct http *http, const struct http_request *request, struct http
     return done;
 }
 
-bool http_pause(int64_t milliseconds, int64_t deadline)
-{
-    if (clock_now() + milliseconds >= deadline)
-        return false;
-    struct timespec left = {.tv_sec = (time_t)(milliseconds / 1000),
-                            .tv_nsec = (long)(milliseconds % 1000) * 1000000};
-    while (nanosleep(&left, &left) != 0 && errno == EINTR)
-        continue;
-    return true;
-}
-
 bool http_back_off(const struct http *http, int64_t tries, const struct http_reply *reply,
                    struct error *error)
 {
@@ -333,7 +322,7 @@ bool http_back_off(const struct http *http, int64_t tries, const struct http_rep
     /* The jitter comes on top of Retry-After too, or the whole fleet would come back at once. */
     int64_t least = reply->retry_after > pause / 2 ? reply->retry_after : pause / 2;
     bool may_retry = reply->is_passing && tries <= http->options->retries;
-    if (may_retry && http_pause(least + random_up_to(pause / 2), http->deadline))
+    if (may_retry && clock_pause(least + random_up_to(pause / 2), http->deadline))
         return true;
     if (tries > 1 || may_retry)
         fail(error, "%s (%lld %s%s)", error->message, (long long)tries, tries > 1 ? "tries" : "try",

@@ -4,7 +4,7 @@
 #define GPUINV_DELIVER_HTTP_HTTP_H
 
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Times are in milliseconds. */
 struct http_options {
@@ -67,7 +67,5 @@ bool http_back_off(const struct http *http, int64_t tries, const struct http_rep
 /* Tries and backs off until one of them says stop. Only for a request that is safe to repeat. */
 bool http_send(struct http *http, const struct http_request *request, struct http_reply *reply,
                struct error *error);
-/* Sleeps, but not past the deadline. False, without sleeping, when it would. */
-bool http_pause(int64_t milliseconds, int64_t deadline);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* http or https, with a host, and with no placeholder but those of document/placeholders.h. */
 bool url_check(const char *url, struct error *error);

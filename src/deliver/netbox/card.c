@@ -105,11 +105,8 @@ bool netbox_cards_differ(const cJSON *a, const cJSON *b, const char *key)
     return json_get(a, key) && json_get(b, key) && !netbox_cards_agree(a, b, key);
 }
 
-enum netbox_identity netbox_cards_compare(const cJSON *a, const cJSON *b)
+enum identity netbox_cards_compare(const cJSON *a, const cJSON *b)
 {
-    static const char *const keys[] = {CARD(uuid), CARD(serial)};
-    for (size_t i = 0; i < COUNT(keys); i++)
-        if (json_get(a, keys[i]) && json_get(b, keys[i]))
-            return netbox_cards_agree(a, b, keys[i]) ? NETBOX_SAME : NETBOX_OTHER;
-    return netbox_cards_differ(a, b, CARD(chip)) ? NETBOX_OTHER : NETBOX_UNSURE;
+    enum identity identity = identity_compare(a, b);
+    return identity == IDENTITY_UNSURE && netbox_cards_differ(a, b, CARD(chip)) ? IDENTITY_OTHER : identity;
 }

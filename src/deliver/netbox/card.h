@@ -9,7 +9,7 @@
 #ifndef GPUINV_DELIVER_NETBOX_CARD_H
 #define GPUINV_DELIVER_NETBOX_CARD_H
 
-#include "base/json.h"
+#include "document/identity.h"
 
 /* A fact about a card that a module has no field for. */
 struct netbox_fact {
@@ -22,12 +22,6 @@ struct netbox_fact {
 extern const struct netbox_fact netbox_facts[];
 extern const char *const netbox_bay_keys[];
 
-enum netbox_identity {
-    NETBOX_UNSURE,
-    NETBOX_SAME,
-    NETBOX_OTHER,
-};
-
 /* The caller owns these. */
 cJSON *netbox_cards_seen(const cJSON *document);
 cJSON *netbox_card_known(const cJSON *bay, const cJSON *module);
@@ -37,7 +31,7 @@ char *netbox_card_place(const cJSON *card);
 /* Whether both have the key, with one value; and with two. */
 bool netbox_cards_agree(const cJSON *a, const cJSON *b, const char *key);
 bool netbox_cards_differ(const cJSON *a, const cJSON *b, const char *key);
-/* By UUID, else by serial; other PCI ids also make another card. */
-enum netbox_identity netbox_cards_compare(const cJSON *a, const cJSON *b);
+/* As identity_compare, with the PCI ids that NetBox keeps. */
+enum identity netbox_cards_compare(const cJSON *a, const cJSON *b);
 
 #endif

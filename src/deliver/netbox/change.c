@@ -11,7 +11,7 @@
 
 static bool is_swapped(const struct netbox_place *place)
 {
-    return place->module && netbox_cards_compare(place->card, place->known) == NETBOX_OTHER;
+    return place->module && netbox_cards_compare(place->card, place->known) == IDENTITY_OTHER;
 }
 
 static bool would_blank(const struct netbox_place *place, const char *key)

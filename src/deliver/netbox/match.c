@@ -35,7 +35,7 @@ RULE(holds_this_card)
     cJSON_ArrayForEach (other, match->cards)
         if (other != card && netbox_cards_agree(card, other, CARD(serial)))
             return false;
-    return netbox_cards_compare(card, place->known) == NETBOX_SAME;
+    return netbox_cards_compare(card, place->known) == IDENTITY_SAME;
 }
 
 RULE(is_its_slot)
@@ -138,7 +138,7 @@ static bool pair_in_order(struct match *match, bool for_real)
             return !card && place == end;
         if (!netbox_cards_agree(card, place->known, CARD(chip)) ||
             netbox_cards_differ(card, place->known, CARD(slot)) ||
-            netbox_cards_compare(card, place->known) == NETBOX_OTHER)
+            netbox_cards_compare(card, place->known) == IDENTITY_OTHER)
             return false;
         if (for_real)
             place->card = card;
@@ -192,7 +192,7 @@ static void leave_to_people(struct match *match, const cJSON *card)
         struct netbox_place *place = &match->places.items[i];
         if (place->card == card)
             own = place;
-        else if (!place->is_ours && netbox_cards_compare(card, place->known) == NETBOX_SAME)
+        else if (!place->is_ours && netbox_cards_compare(card, place->known) == IDENTITY_SAME)
             theirs = place;
         else if (may_hold(match, card, place))
             doubtful = place;
@@ -217,7 +217,7 @@ static bool may_be_awaited(const struct match *match, const cJSON *card)
     for (size_t i = 0; i < match->places.count; i++) {
         const struct netbox_place *place = &match->places.items[i];
         if (is_awaited(place) && !netbox_cards_differ(card, place->known, CARD(slot)) &&
-            netbox_cards_compare(card, place->known) != NETBOX_OTHER)
+            netbox_cards_compare(card, place->known) != IDENTITY_OTHER)
             return true;
     }
     return false;
@@ -277,10 +277,10 @@ bool netbox_places_are_foreign(const struct netbox_places *places)
     bool has_other = false;
     for (const struct netbox_place *place = places->items; place < places->items + places->count; place++) {
         bool is_paired = place->module && place->card;
-        if (is_paired && netbox_cards_compare(place->card, place->known) == NETBOX_SAME)
+        if (is_paired && netbox_cards_compare(place->card, place->known) == IDENTITY_SAME)
             return false;
         has_other |=
-            is_paired ? netbox_cards_compare(place->card, place->known) == NETBOX_OTHER : is_awaited(place);
+            is_paired ? netbox_cards_compare(place->card, place->known) == IDENTITY_OTHER : is_awaited(place);
     }
     return has_other;
 }

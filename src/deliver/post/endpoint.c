@@ -2,7 +2,7 @@
 #include "deliver/post/endpoint.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
 #include "deliver/http/credential.h"
 #include "deliver/http/headers.h"

@@ -94,7 +94,7 @@ static bool await_end(pid_t child, int64_t deadline, int *status, struct error *
 {
     int64_t own_deadline = clock_now() + INT64_C(1000) * SECONDS_LIMIT;
     while (waitpid(child, status, WNOHANG) == 0) {
-        if (http_pause(2, own_deadline < deadline ? own_deadline : deadline))
+        if (clock_pause(2, own_deadline < deadline ? own_deadline : deadline))
             continue;
         kill(-child, SIGKILL);
         kill(child, SIGKILL);

@@ -2,13 +2,14 @@
 #include "deliver/post/post.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
-#include "deliver/post/drain.h"
-#include "deliver/post/notes.h"
-#include "deliver/post/queue.h"
-#include "deliver/post/turn.h"
-#include "document/keys.h"
+#include "deliver/post/send_queue.h"
+#include "document/document.h"
+#include "state/migrations.h"
+#include "state/queue.h"
+#include "state/queue_notes.h"
+#include "state/run_order.h"
 
 #include <stdlib.h>
 
@@ -51,7 +52,7 @@ static bool is_under_way(const struct post *post)
     queue_list(&post->queue, false, &paths, &unused);
     if (paths.count == 1 && !queue_was_bypassed(&post->queue))
         queue_read(&post->queue, paths.items[0], &only, &unused);
-    bool is_alike = options->if_changed && notes_are_alike(only.document, post->document) &&
+    bool is_alike = options->if_changed && document_has_same_digest(only.document, post->document) &&
                     is_recent(only.document, options->heartbeat) &&
                     !queue_may_be_hidden(&post->queue, only.document, post->document);
     bool is_same = only.tries.may_have_arrived && only.tries.refusals < REFUSALS_BEFORE_PROBE &&
@@ -71,9 +72,9 @@ static enum admission admit(const struct post *post, struct error *error)
 {
     const struct post_options *options = post->endpoint.options;
     const struct queue *queue = &post->queue;
-    int64_t started = turn_await(queue->deadline);
+    int64_t started = run_order_await(queue->deadline);
     bool is_locked = queue_lock(queue, error);
-    turn_end();
+    run_order_end();
     if (!is_locked)
         return ADMISSION_FAILED;
     queue_sweep(queue);
@@ -110,7 +111,7 @@ static bool send_through_queue(struct post *post)
     if (admission == ADMISSION_FAILED)
         diagnose("the document cannot be queued, so it is sent now or never: %s", error.message);
     bool has_set_aside;
-    bool is_empty = drain_queue(queue, &post->endpoint, &has_set_aside, &error);
+    bool is_empty = send_queue(queue, &post->endpoint, &has_set_aside, &error);
     size_t length = queue_length(queue);
     if (!is_empty)
         diagnose(
@@ -130,8 +131,8 @@ static bool send_through_queue(struct post *post)
 static bool open_queue(struct post *post, struct error *error)
 {
     const struct endpoint *endpoint = &post->endpoint;
-    if (!queue_take_over(endpoint->options->state_folder, endpoint->identity, endpoint->identity_of_1_0,
-                         endpoint->http->deadline, error))
+    if (!migrate_queue(endpoint->options->state_folder, endpoint->identity, endpoint->identity_of_1_0,
+                       endpoint->http->deadline, error))
         diagnose("the queue of release 1.0 is not taken over: %s", error->message);
     bool is_open = queue_open(&post->queue, endpoint->options->state_folder, endpoint->identity,
                               endpoint->shown, endpoint->http->deadline, error);

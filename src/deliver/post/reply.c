@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/key.h"
 #include "base/memory.h"
 #include "base/text.h"

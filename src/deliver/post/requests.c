@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/gzip.h"
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/memory.h"
 #include "deliver/http/headers.h"
 #include "deliver/http/url.h"

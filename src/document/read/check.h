@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_READ_CHECK_H
 #define GPUINV_DOCUMENT_READ_CHECK_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 #include <time.h>
 

@@ -7,14 +7,12 @@
 #ifndef GPUINV_DOCUMENT_READ_READER_H
 #define GPUINV_DOCUMENT_READ_READER_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 enum read_extent {
     READ_WHOLE,
-    READ_BRIEF, /* as with --brief, and far faster: in JSON the raw lists are only checked for syntax */
-    /* Faster still: the same, with the keys in the order of the file. What is inside a device's lists and
-     * objects may be shared with other documents, and must not be changed. */
-    READ_UNORDERED,
+    READ_BRIEF,     /* as with --brief, and far faster: in JSON the raw lists are only checked for syntax */
+    READ_UNORDERED, /* faster still: the same, with the keys in the order of the file */
 };
 
 enum read_result {

@@ -1,7 +1,7 @@
 /* Splitting a file into JSON or YAML values. */
 #include "document/read/values.h"
 
-#include "base/json_parse.h"
+#include "base/json/parse.h"
 #include "base/text.h"
 #include "document/document.h"
 #include "document/read/check.h"
@@ -43,19 +43,6 @@ static bool is_beyond_brief(const cJSON *const *parents, size_t depth, const cha
     const char *section = depth >= 3 ? parents[depth - 2]->string : NULL;
     return section && *section == 's' && text_equal(section, DOCUMENT(sources)) &&
            document_is_raw_list(key) && read_is_document(parents[depth - 3]);
-}
-
-/* A device's lists and objects, such as its links and settings. */
-static const struct shape *shape_in_device(const cJSON *const *parents, size_t depth, const char *key)
-{
-    const char *list = depth >= 3 && cJSON_IsArray(parents[depth - 2]) ? parents[depth - 2]->string : NULL;
-    for (const struct device_kind *kind = device_kinds; kind < device_kinds + DEVICE_KINDS; kind++) {
-        if (!text_equal(list, kind->list) || !read_is_document(parents[depth - 3]))
-            continue;
-        const struct field *field = shape_find(kind->shape, key);
-        return field ? field->shape : NULL;
-    }
-    return NULL;
 }
 
 static size_t unread(const struct values *values)
@@ -163,8 +150,7 @@ static void begin(struct values *values, size_t length, enum read_extent extent)
     values->text = (struct json_cursor){.at = values->window,
                                         .end = values->window + length,
                                         .line = 1,
-                                        .leave_out = extent != READ_WHOLE ? is_beyond_brief : NULL,
-                                        .shared_shape = extent == READ_UNORDERED ? shape_in_device : NULL};
+                                        .leave_out = extent != READ_WHOLE ? is_beyond_brief : NULL};
     skip_mark(values);
     keep_start(values);
     values->is_yaml =

@@ -1,7 +1,7 @@
 /* Building a tree from libyaml's events, within limits. */
 #include "document/read/yaml.h"
 
-#include "base/json_parse.h"
+#include "base/json/parse.h"
 #include "base/text.h"
 #include "document/document.h"
 #include "document/read/check.h"
@@ -16,8 +16,6 @@
 #define ALIAS_MEBIBYTES 4
 /* What a value counts toward that, beside its text. */
 #define VALUE_WEIGHT 16
-/* In the valueint of a string: it had no quotes, so its type depends on where it turns out to stand. */
-#define UNTYPED 1
 
 struct anchor {
     char *name;
@@ -93,7 +91,7 @@ static void resolve_items(cJSON *value, const struct shape *shape, bool is_in_do
     for (cJSON *item = value->child; item; item = item->next) {
         const struct field *field = shape && item->string ? shape_find(shape, item->string) : NULL;
         const struct shape *inner = field ? field->shape : shape ? shape->item : NULL;
-        if (item->valueint != UNTYPED || !cJSON_IsString(item)) {
+        if (!yaml_is_unquoted(item)) {
             resolve_items(item, inner, is_in_document);
             continue;
         }
@@ -124,7 +122,10 @@ static cJSON *load_scalar(const struct loader *loader)
         return NULL;
     if (!tag) {
         cJSON *value = cJSON_CreateString(text);
-        value->valueint = loader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? UNTYPED : 0;
+        if (loader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+            value->valueint =
+                STYLE_UNQUOTED |
+                (loader->event.end_mark.line > loader->event.start_mark.line ? STYLE_JOINED : 0);
         return value;
     }
     if (is_one_of(tag, "! " YAML_STR_TAG " " YAML_TIMESTAMP_TAG))
@@ -182,8 +183,10 @@ static bool load_member(struct loader *loader, cJSON *object, size_t depth)
         return refuse(loader, "a YAML merge key, which is not supported,");
     char *key = copy_text(text);
     size_t line = loader->event.start_mark.line + 1;
+    bool is_quoted = loader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     cJSON *value = advance(loader) ? load_value(loader, depth) : NULL;
     if (value) {
+        value->valueint |= is_quoted ? STYLE_QUOTED_KEY : 0;
         value->valuedouble = (double)line;
         cJSON_AddItemToObject(object, key, value);
     }
@@ -222,6 +225,8 @@ static cJSON *load_container(struct loader *loader, size_t depth)
 {
     cJSON *value =
         loader->event.type == YAML_MAPPING_START_EVENT ? cJSON_CreateObject() : cJSON_CreateArray();
+    if (cJSON_IsObject(value) && loader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE)
+        value->valueint = STYLE_BRACES;
     if (load_items(loader, value, depth + 1))
         return value;
     cJSON_Delete(value);
@@ -319,13 +324,18 @@ bool read_yaml(yaml_parser_t *parser, cJSON **tree, struct error *error)
     return valid;
 }
 
-/* No value here is a cJSON number, so that member is free. */
+/* No value here is a cJSON number, so those members are free. */
 size_t yaml_line(const cJSON *value)
 {
     return (size_t)value->valuedouble;
 }
 
+bool yaml_has_style(const cJSON *value, enum yaml_style style)
+{
+    return value->valueint & (int)style;
+}
+
 bool yaml_is_unquoted(const cJSON *value)
 {
-    return cJSON_IsString(value) && value->valueint == UNTYPED;
+    return cJSON_IsString(value) && yaml_has_style(value, STYLE_UNQUOTED);
 }

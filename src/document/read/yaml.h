@@ -2,7 +2,7 @@
 #ifndef GPUINV_DOCUMENT_READ_YAML_H
 #define GPUINV_DOCUMENT_READ_YAML_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 #include <yaml.h>
 
@@ -22,8 +22,17 @@ bool read_yaml(yaml_parser_t *parser, cJSON **tree, struct error *error);
 
 /* The same, but every scalar is a string, and every value knows its line. */
 bool read_yaml_as_text(yaml_parser_t *parser, cJSON **tree, struct error *error);
+/* How a value was written. */
+enum yaml_style {
+    STYLE_UNQUOTED = 1 << 0, /* so its type depends on where it turns out to stand */
+    STYLE_JOINED = 1 << 1,   /* from several lines without quotes */
+    STYLE_BRACES = 1 << 2,
+    STYLE_QUOTED_KEY = 1 << 3,
+};
+
 /* For such a tree. A member's line is that of its key. */
 size_t yaml_line(const cJSON *value);
 bool yaml_is_unquoted(const cJSON *value);
+bool yaml_has_style(const cJSON *value, enum yaml_style style);
 
 #endif

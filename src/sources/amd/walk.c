@@ -4,7 +4,7 @@
  * the counts under ras (they reset the hardware's error status). */
 #include "base/files.h"
 #include "base/text.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/values.h"
 #include "sources/amd/amdgpu.h"
 #include "sources/amd/kfd.h"
@@ -254,7 +254,7 @@ static bool may_be_partly_hidden(const struct machine *machine, struct address a
     return is_split;
 }
 
-static void walk_gpu(struct report *report, const struct machine *machine, struct address address)
+static void walk_gpu(struct emitter *emitter, const struct machine *machine, struct address address)
 {
     struct gpu gpu = {
         .machine = machine,
@@ -264,7 +264,7 @@ static void walk_gpu(struct report *report, const struct machine *machine, struc
         if (address_compare(owner_of(machine, &machine->kfd.nodes[i]), address) == 0 && gpu.node_count++ == 0)
             gpu.nodes = &machine->kfd.nodes[i];
     bool is_suspended = pci_is_suspended(machine->devices, address);
-    report_query(report, "read", "current_compute_partition");
+    emit_query(emitter, "read", "current_compute_partition");
     if (!is_suspended && may_be_partly_hidden(machine, address))
         gpu.node_count = 0;
     bool in_reset = false;
@@ -272,25 +272,25 @@ static void walk_gpu(struct report *report, const struct machine *machine, struc
         const struct amdgpu_attribute *attribute = &attributes[row];
         if (attribute->asks_hardware && (is_suspended || in_reset))
             continue;
-        report_query(report, "read", attribute->file ? attribute->file : KFD_NODES);
+        emit_query(emitter, "read", attribute->file ? attribute->file : KFD_NODES);
         errno = 0;
         cJSON *value = attribute->read(&gpu, attribute);
         errno = attribute->is_extra ? 0 : errno;
         /* These files need no privilege: EPERM is amdgpu's word for a reset. */
         if (errno == EPERM && !is_suspended && !in_reset) {
             in_reset = true;
-            report_failure(report, PROBLEM_ERROR, EPERM, "the GPU is being reset");
+            emit_failure(emitter, PROBLEM_ERROR, EPERM, "the GPU is being reset");
         } else if (!value && errno != EPERM) {
-            report_file_error(report);
+            emit_file_error(emitter);
         }
-        report_value(report, row, value);
+        emit_value(emitter, row, value);
     }
     if (gpu.files.folder >= 0)
         close(gpu.files.folder);
     if (gpu.node_count == 0 && machine->kfd.hidden_errno) {
-        report_call(report, KFD_NODES);
+        emit_call(emitter, KFD_NODES);
         errno = machine->kfd.hidden_errno;
-        report_file_failure(report);
+        emit_file_failure(emitter);
     }
 }
 
@@ -315,9 +315,9 @@ static void list_gpus(struct machine *machine)
         qsort(machine->gpus, machine->count, sizeof *machine->gpus, address_compare_items);
 }
 
-static void walk_amdgpu(struct report *report, const struct job *job)
+static void walk_amdgpu(struct emitter *emitter, const struct job *job)
 {
-    report_call(report, KFD_NODES);
+    emit_call(emitter, KFD_NODES);
     struct machine machine = {
         .root = job->root, .devices = files_open_folder(job->root, PCI_DEVICES), .kfd = kfd_read(job->root)};
     /* Without a PCI list, any folder that has no such files gives the right ENOENT. */
@@ -326,16 +326,16 @@ static void walk_amdgpu(struct report *report, const struct job *job)
     list_gpus(&machine);
     errno = machine.kfd.hidden_errno;
     if (machine.count)
-        report_count(report, machine.count);
+        emit_count(emitter, machine.count);
     else if (errno)
-        report_file_failure(report);
+        emit_file_failure(emitter);
     else
-        report_absent(report);
+        emit_absent(emitter);
     for (size_t i = 0; i < machine.count; i++) {
-        if (!report_device(report, i, 0))
+        if (!emit_device(emitter, i, 0))
             continue;
-        walk_gpu(report, &machine, machine.gpus[i]);
-        report_device_end(report);
+        walk_gpu(emitter, &machine, machine.gpus[i]);
+        emit_device_end(emitter);
     }
     close(machine.devices);
     kfd_free(&machine.kfd);

@@ -49,9 +49,9 @@ static int open_folder(const struct card_folder *function)
     return found;
 }
 
-static void walk_gaudi(struct report *report, const struct job *job)
+static void walk_gaudi(struct emitter *emitter, const struct job *job)
 {
-    driver_files_walk(report, job, job->source->drivers, open_folder);
+    driver_files_walk(emitter, job, job->source->drivers, open_folder);
 }
 
 /* A later row replaces an earlier one. */

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "inventory/sources.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/watch.h"
 #include "sources/host/platform.h"
 
@@ -79,10 +79,10 @@ static const struct host_fact facts[] = {
 };
 /* clang-format on */
 
-static cJSON *read_fact(struct report *report, int root, const struct host_fact *fact)
+static cJSON *read_fact(struct emitter *emitter, int root, const struct host_fact *fact)
 {
     for (size_t i = 0; i < COUNT(fact->paths) && fact->paths[i]; i++) {
-        report_call(report, fact->paths[i]);
+        emit_call(emitter, fact->paths[i]);
         char *text = files_read_text(root, fact->paths[i]);
         cJSON *value = text_is_placeholder(text) ? NULL
                        : fact->refine            ? fact->refine(text)
@@ -94,23 +94,23 @@ static cJSON *read_fact(struct report *report, int root, const struct host_fact 
     return NULL;
 }
 
-static void walk_host(struct report *report, const struct job *job)
+static void walk_host(struct emitter *emitter, const struct job *job)
 {
     struct utsname system = {0};
     uname(&system);
-    report_group(report);
+    emit_group(emitter);
     for (const struct host_fact *fact = facts; fact < facts + COUNT(facts); fact++) {
         /* On a running system /etc/hostname may be stale. Under a root it is the better of the two files,
          * since a host's /proc shows a container its own name. */
         cJSON *value = text_equal(fact->key, HOST(hostname)) && !job->options->sysroot
                            ? json_string(system.nodename)
-                           : read_fact(report, job->root, fact);
+                           : read_fact(emitter, job->root, fact);
         /* Linux has that file only since 6.1. */
         if (!value && text_equal(fact->key, HOST(architecture)))
             value = json_string(system.machine);
-        report_value(report, shape_row(&host_shape, fact->key), value);
+        emit_value(emitter, shape_row(&host_shape, fact->key), value);
     }
-    report_values(report, &host_shape, watch_run(report, platform_read, &job->root));
+    emit_values(emitter, &host_shape, watch_run(emitter, platform_read, &job->root));
 }
 
 /* A document needs an id even when the worker has failed. */

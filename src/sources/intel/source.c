@@ -52,9 +52,9 @@ static const struct driver_file files[] = {
 /* clang-format on */
 static const struct shape table = OBJECT_OF(files);
 
-static void walk_intel(struct report *report, const struct job *job)
+static void walk_intel(struct emitter *emitter, const struct job *job)
 {
-    driver_files_walk(report, job, job->source->drivers, NULL);
+    driver_files_walk(emitter, job, job->source->drivers, NULL);
 }
 
 /* A later row replaces an earlier one. OpenCL's memory size is in the fingerprint, so the driver's stays raw.

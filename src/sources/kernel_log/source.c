@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "document/document.h"
 #include "inventory/join.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "sources/kernel_log/xid.h"
 
 #include <errno.h>
@@ -114,18 +114,18 @@ static cJSON *describe_events(const struct events *events, int root)
     return list;
 }
 
-static void walk_log(struct report *report, const struct job *job)
+static void walk_log(struct emitter *emitter, const struct job *job)
 {
-    report_call(report, LOG);
+    emit_call(emitter, LOG);
     int descriptor = openat(job->root, LOG, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
     FILE *log = descriptor < 0 ? NULL : fdopen(descriptor, "r");
     struct events *events = allocate(1, sizeof *events);
     /* Most users and containers may not read it, and each is refused in a way of its own. */
     if (log && read_log(log, events)) {
-        report_group(report);
-        report_value(report, 0, describe_events(events, job->root));
+        emit_group(emitter);
+        emit_value(emitter, 0, describe_events(events, job->root));
     } else {
-        report_skipped(report);
+        emit_skipped(emitter);
     }
     if (log)
         fclose(log);

@@ -2,7 +2,7 @@
 #ifndef GPUINV_SOURCES_NIC_NIC_H
 #define GPUINV_SOURCES_NIC_NIC_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/key.h"
 
 #define ATTRIBUTE ATTRIBUTE_KEY

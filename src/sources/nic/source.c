@@ -78,13 +78,13 @@ static cJSON *read_nic(const void *argument)
     return nic.attributes;
 }
 
-static void walk_nics(struct report *report, const struct job *job)
+static void walk_nics(struct emitter *emitter, const struct job *job)
 {
     struct names names;
-    report_call(report, PCI_DEVICES);
+    emit_call(emitter, PCI_DEVICES);
     /* The pci source tells why there is no list. */
     if (!files_list(job->root, PCI_DEVICES, &names)) {
-        report_skipped(report);
+        emit_skipped(emitter);
         return;
     }
     struct pci_bus bus = pci_bus_open(job->root);
@@ -96,15 +96,15 @@ static void walk_nics(struct report *report, const struct job *job)
         if (pci_is_nic(functions[i].identity))
             functions[count++] = functions[i];
     if (count)
-        report_count(report, count);
+        emit_count(emitter, count);
     else
-        report_absent(report);
+        emit_absent(emitter);
     for (size_t i = 0; i < count; i++) {
-        if (!report_device(report, i, 0))
+        if (!emit_device(emitter, i, 0))
             continue;
-        report_call(report, address_text(functions[i].address).text);
-        report_values(report, &table, watch_run(report, read_nic, &(struct listed_nic){&bus, &functions[i]}));
-        report_device_end(report);
+        emit_call(emitter, address_text(functions[i].address).text);
+        emit_values(emitter, &table, watch_run(emitter, read_nic, &(struct listed_nic){&bus, &functions[i]}));
+        emit_device_end(emitter);
     }
     free(functions);
     pci_bus_close(&bus);

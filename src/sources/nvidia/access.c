@@ -7,11 +7,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-void *nvidia_open(struct report *report, const struct job *job)
+void *nvidia_open(struct emitter *emitter, const struct job *job)
 {
-    void *library = report_open_driver(report, job);
-    if (library && report->is_starved)
-        report_failure(report, PROBLEM_DENIED, NO_CODE, "ulimit -n is too low for it to be sure of its GPUs");
+    void *library = report_open_driver(emitter, job);
+    if (library && emitter->is_starved)
+        emit_failure(emitter, PROBLEM_DENIED, NO_CODE, "ulimit -n is too low for it to be sure of its GPUs");
     return library;
 }
 

@@ -8,7 +8,7 @@
 extern const struct interpreter opencl_interpreter;
 
 /* Walks the ICD that the job names. */
-void opencl_walk(struct report *report, const struct job *job);
+void opencl_walk(struct emitter *emitter, const struct job *job);
 
 /* The PCI vendor whose own ICD this library is, or 0 for Mesa, PoCL and the like. */
 uint64_t opencl_icd_vendor(const char *library);

@@ -4,7 +4,7 @@
 #include "base/library.h"
 #include "base/text.h"
 #include "probe/driver_root.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "sources/opencl/opencl.h"
 
 #include <errno.h>
@@ -46,7 +46,7 @@ struct device {
 };
 
 struct walk {
-    struct report *report;
+    struct emitter *emitter;
     get_devices_function get_devices;
     struct device *devices;
     size_t device_count;
@@ -78,10 +78,10 @@ static const struct opencl_query *query_named(const struct level *level, const c
 }
 
 /* NULL with *code 0 when the answer has an impossible size. */
-static uint8_t *fetch(struct report *report, const struct level *level, void *object,
+static uint8_t *fetch(struct emitter *emitter, const struct level *level, void *object,
                       const struct opencl_query *query, size_t *size, int32_t *code)
 {
-    report_query(report, level->call, query->field.key);
+    emit_query(emitter, level->call, query->field.key);
     *size = 0;
     *code = level->get_info(object, query->code, 0, NULL, size);
     if (*code != CL_SUCCESS || *size > LARGEST_ANSWER)
@@ -95,11 +95,11 @@ static uint8_t *fetch(struct report *report, const struct level *level, void *ob
     return NULL;
 }
 
-static char *fetch_text(struct report *report, const struct level *level, void *object, const char *key)
+static char *fetch_text(struct emitter *emitter, const struct level *level, void *object, const char *key)
 {
     size_t size;
     int32_t code;
-    uint8_t *bytes = fetch(report, level, object, query_named(level, key), &size, &code);
+    uint8_t *bytes = fetch(emitter, level, object, query_named(level, key), &size, &code);
     char *text = text_clean(bytes, bytes ? size : 0);
     free(bytes);
     return text;
@@ -114,15 +114,15 @@ struct gate {
     bool luid_valid;
 };
 
-static void read_gate(struct report *report, const struct level *level, void *object, struct gate *gate)
+static void read_gate(struct emitter *emitter, const struct level *level, void *object, struct gate *gate)
 {
-    char *version = fetch_text(report, level, object, level->version_key);
+    char *version = fetch_text(emitter, level, object, level->version_key);
     char *dot = version;
     unsigned long major =
         text_starts(version, "OpenCL ") ? strtoul(version + strlen("OpenCL "), &dot, 10) : 0;
     unsigned long minor = *dot == '.' ? strtoul(dot + 1, NULL, 10) : 0;
     gate->version = major && major < 100 ? (unsigned)(major * 10 + (minor < 9 ? minor : 9)) : 10;
-    gate->extensions = fetch_text(report, level, object, level->extensions_key);
+    gate->extensions = fetch_text(emitter, level, object, level->extensions_key);
     gate->known = true;
     free(version);
 }
@@ -137,39 +137,39 @@ static bool may_ask(const struct opencl_query *query, const struct gate *gate)
            text_has_word(gate->extensions, query->extensions[1]);
 }
 
-static cJSON *ask(struct report *report, const struct level *level, void *object,
+static cJSON *ask(struct emitter *emitter, const struct level *level, void *object,
                   const struct opencl_query *query)
 {
     size_t size;
     int32_t code;
-    uint8_t *bytes = fetch(report, level, object, query, &size, &code);
+    uint8_t *bytes = fetch(emitter, level, object, query, &size, &code);
     cJSON *value = bytes ? opencl_decode(query, bytes, size) : NULL;
     free(bytes);
     if (code != CL_SUCCESS && text_equal(query->field.key, level->vital_key)) {
-        report_failure(report, PROBLEM_ERROR, code, describe(code));
+        emit_failure(emitter, PROBLEM_ERROR, code, describe(code));
     } else if (code != CL_SUCCESS && code != CL_INVALID_VALUE && code != CL_INVALID_OPERATION) {
-        report_error(report, PROBLEM_ERROR, code, describe(code));
+        emit_error(emitter, PROBLEM_ERROR, code, describe(code));
     } else if (code == CL_SUCCESS && !value && size) {
         struct error why;
         fail(&why, "the driver's answer of %zu bytes is no %s", size, query->field.native);
-        report_error(report, PROBLEM_ERROR, NO_CODE, why.message);
+        emit_error(emitter, PROBLEM_ERROR, NO_CODE, why.message);
     }
     return value;
 }
 
-static void ask_all(struct report *report, const struct level *level, void *object)
+static void ask_all(struct emitter *emitter, const struct level *level, void *object)
 {
     struct gate gate = {0};
     for (size_t row = 0; row < level->table->row_count; row++) {
         const struct opencl_query *query = (const struct opencl_query *)shape_field(level->table, row);
         if (query->since != 10 && !gate.known)
-            read_gate(report, level, object, &gate);
+            read_gate(emitter, level, object, &gate);
         if (query->since != 10 && !may_ask(query, &gate))
             continue;
-        cJSON *value = ask(report, level, object, query);
+        cJSON *value = ask(emitter, level, object, query);
         if (strcmp(query->field.key, OPENCL(CL_DEVICE_LUID_VALID_KHR)) == 0)
             gate.luid_valid = cJSON_IsTrue(value);
-        report_value(report, row, value);
+        emit_value(emitter, row, value);
     }
     free(gate.extensions);
 }
@@ -181,11 +181,11 @@ static void add_devices(struct walk *walk, void *platform, size_t index, uint64_
     };
     void *handles[ROOM] = {0};
     uint32_t count = 0;
-    report_call(walk->report, "clGetDeviceIDs");
+    emit_call(walk->emitter, "clGetDeviceIDs");
     int32_t code = walk->get_devices(platform, type, ROOM, handles, &count);
     if (code != CL_SUCCESS) {
         if (!optional && code != CL_DEVICE_NOT_FOUND && code != CL_INVALID_DEVICE_TYPE)
-            report_failure(walk->report, PROBLEM_ERROR, code, describe(code));
+            emit_failure(walk->emitter, PROBLEM_ERROR, code, describe(code));
         return;
     }
     for (size_t i = 0; i < count && i < ROOM; i++) {
@@ -211,36 +211,36 @@ static void list_devices(struct walk *walk, void *platform, size_t index, unsign
             add_devices(walk, platform, index, type, false);
 }
 
-static void fail_icd(struct report *report, const struct job *job, const char *reason)
+static void fail_icd(struct emitter *emitter, const struct job *job, const char *reason)
 {
     struct error why;
     fail(&why, "%s names %s, which cannot be used: %s", job->named_in, job->library, reason);
-    report_failure(report, PROBLEM_ERROR, NO_CODE, why.message);
+    emit_failure(emitter, PROBLEM_ERROR, NO_CODE, why.message);
 }
 
 /* Loaders skip in silence an ICD that will not load, so it is opened here first, for the reason. */
-static bool open_icd(struct report *report, const struct job *job)
+static bool open_icd(struct emitter *emitter, const struct job *job)
 {
     struct error why;
     void *icd;
     if (!job->library) {
-        report_call(report, job->named_in);
+        emit_call(emitter, job->named_in);
         errno = job->listing_errno;
         if (errno == ENODATA)
-            report_failure(report, PROBLEM_ERROR, NO_CODE, "this file names no library");
+            emit_failure(emitter, PROBLEM_ERROR, NO_CODE, "this file names no library");
         else if (errno == ETIMEDOUT)
-            report_failure(report, PROBLEM_TIMEOUT, NO_CODE, "its file system does not answer");
+            emit_failure(emitter, PROBLEM_TIMEOUT, NO_CODE, "its file system does not answer");
         else
-            report_file_failure(report);
+            emit_file_failure(emitter);
         return false;
     }
     char *path;
-    enum library_result result = driver_open(report, job, &icd, &path, &why);
+    enum library_result result = driver_open(emitter, job, &icd, &path, &why);
     if (result != LIBRARY_OPEN) {
         if (result == LIBRARY_UNSAFE)
-            report_unopened(report, result, &why);
+            emit_unopened(emitter, result, &why);
         else
-            fail_icd(report, job, why.message);
+            fail_icd(emitter, job, why.message);
         return false;
     }
     /* It takes both variables to hold ocl-icd, the Khronos loader and the CUDA toolkit's to one ICD. */
@@ -249,20 +249,20 @@ static bool open_icd(struct report *report, const struct job *job)
     free(path);
     if (library_find(icd, "clGetExtensionFunctionAddress") || library_find(icd, "clIcdGetPlatformIDsKHR"))
         return true;
-    fail_icd(report, job, "it is not an OpenCL driver");
+    fail_icd(emitter, job, "it is not an OpenCL driver");
     return false;
 }
 
-void opencl_walk(struct report *report, const struct job *job)
+void opencl_walk(struct emitter *emitter, const struct job *job)
 {
     void *loader;
     struct error why;
     /* A loader that reads these as it loads must not start every ICD. */
     setenv("OCL_ICD_VENDORS", job->library ? job->library : "", true);
     setenv("OCL_ICD_FILENAMES", job->library ? job->library : "", true);
-    report_query(report, "dlopen", LOADER);
-    report_unopened(report, library_open(LOADER, &loader, &why), &why);
-    if (!loader || !open_icd(report, job))
+    emit_query(emitter, "dlopen", LOADER);
+    emit_unopened(emitter, library_open(LOADER, &loader, &why), &why);
+    if (!loader || !open_icd(emitter, job))
         return;
 
     struct level platform = {"clGetPlatformInfo",
@@ -275,36 +275,36 @@ void opencl_walk(struct report *report, const struct job *job)
         "clGetDeviceInfo",         &opencl_device_table,
         OPENCL(CL_DEVICE_VERSION), OPENCL(CL_DEVICE_EXTENSIONS),
         OPENCL(CL_DEVICE_TYPE),    (get_info_function)library_find(loader, "clGetDeviceInfo")};
-    struct walk walk = {report, (get_devices_function)library_find(loader, "clGetDeviceIDs"), NULL, 0};
+    struct walk walk = {emitter, (get_devices_function)library_find(loader, "clGetDeviceIDs"), NULL, 0};
     get_platforms_function get_platforms = (get_platforms_function)library_find(loader, "clGetPlatformIDs");
     if (!platform.get_info || !device.get_info || !walk.get_devices || !get_platforms) {
-        report_failure(report, PROBLEM_ERROR, NO_CODE, LOADER " lacks the OpenCL 1.0 calls");
+        emit_failure(emitter, PROBLEM_ERROR, NO_CODE, LOADER " lacks the OpenCL 1.0 calls");
         return;
     }
 
     void *platforms[PROTOCOL_GROUP_LIMIT] = {0};
     uint32_t count = 0;
-    report_call(report, "clGetPlatformIDs");
+    emit_call(emitter, "clGetPlatformIDs");
     int32_t code = get_platforms(PROTOCOL_GROUP_LIMIT, platforms, &count);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0)) {
-        report_absent(report);
+        emit_absent(emitter);
         return;
     }
     if (code != CL_SUCCESS) {
-        report_failure(report, PROBLEM_ERROR, code, describe(code));
+        emit_failure(emitter, PROBLEM_ERROR, code, describe(code));
         return;
     }
     for (size_t i = 0; i < count && i < PROTOCOL_GROUP_LIMIT; i++) {
-        report_group(report);
-        ask_all(report, &platform, platforms[i]);
+        emit_group(emitter);
+        ask_all(emitter, &platform, platforms[i]);
         list_devices(&walk, platforms[i], i, job->options->device_types);
     }
-    report_count(report, walk.device_count);
+    emit_count(emitter, walk.device_count);
     for (size_t i = 0; i < walk.device_count; i++) {
-        if (!report_device(report, i, walk.devices[i].platform))
+        if (!emit_device(emitter, i, walk.devices[i].platform))
             continue;
-        ask_all(report, &device, walk.devices[i].handle);
-        report_device_end(report);
+        ask_all(emitter, &device, walk.devices[i].handle);
+        emit_device_end(emitter);
     }
     free(walk.devices);
 }

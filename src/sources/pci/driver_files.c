@@ -45,28 +45,28 @@ cJSON *driver_file_milliwatts(const struct card_folder *card, const char *patter
     return read_number(card, pattern, &microwatts) && microwatts ? json_unsigned(microwatts / 1000) : NULL;
 }
 
-static void walk_card(struct report *report, const struct shape *table, const struct card_folder *card,
+static void walk_card(struct emitter *emitter, const struct shape *table, const struct card_folder *card,
                       bool is_suspended)
 {
     for (size_t row = 0; row < table->row_count; row++) {
         const struct driver_file *file = (const struct driver_file *)shape_field(table, row);
         if (file->asks_hardware && is_suspended)
             continue;
-        report_query(report, "read", file->pattern);
+        emit_query(emitter, "read", file->pattern);
         errno = 0;
         cJSON *value = file->read(card, file->pattern);
         if (!value && file->is_essential && errno)
-            report_file_failure(report);
+            emit_file_failure(emitter);
         else if (!value && !file->asks_hardware)
-            report_file_error(report);
-        report_value(report, row, value);
+            emit_file_error(emitter);
+        emit_value(emitter, row, value);
     }
 }
 
-void driver_files_walk(struct report *report, const struct job *job, const char *drivers,
+void driver_files_walk(struct emitter *emitter, const struct job *job, const char *drivers,
                        int (*open_folder)(const struct card_folder *function))
 {
-    report_call(report, PCI_DEVICES);
+    emit_call(emitter, PCI_DEVICES);
     int devices = files_open_folder(job->root, PCI_DEVICES);
     size_t bound_count;
     struct address *bound = pci_list_bound(devices, drivers, &bound_count);
@@ -84,14 +84,14 @@ void driver_files_walk(struct report *report, const struct job *job, const char 
             cards[count++] = card;
     }
     if (count)
-        report_count(report, count);
+        emit_count(emitter, count);
     else
-        report_absent(report);
+        emit_absent(emitter);
     for (size_t i = 0; i < count; i++) {
-        if (report_device(report, i, 0)) {
-            walk_card(report, job->walker->device_table, &cards[i],
+        if (emit_device(emitter, i, 0)) {
+            walk_card(emitter, job->walker->device_table, &cards[i],
                       pci_is_suspended(devices, cards[i].address));
-            report_device_end(report);
+            emit_device_end(emitter);
         }
         close(cards[i].folder);
     }

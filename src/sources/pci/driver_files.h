@@ -4,7 +4,7 @@
 
 #include "base/address.h"
 #include "base/shape.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/source.h"
 
 struct card_folder {
@@ -36,7 +36,7 @@ cJSON *driver_file_milliwatts(const struct card_folder *card, const char *patter
 /* Reports each function that is bound to one of the drivers, with the rows of the walker's device table.
  * open_folder, which may be NULL, is given the function's folder. It returns another that has the driver's
  * files, or -1 to leave the card out. */
-void driver_files_walk(struct report *report, const struct job *job, const char *drivers,
+void driver_files_walk(struct emitter *emitter, const struct job *job, const char *drivers,
                        int (*open_folder)(const struct card_folder *function));
 
 #endif

@@ -269,18 +269,18 @@ static struct function start(const struct pci_bus *bus, const struct pci_functio
                              !pci_is_suspended(bus->devices, listed->address), true};
 }
 
-void pci_function_report(struct report *report, const struct pci_bus *bus,
+void pci_function_report(struct emitter *emitter, const struct pci_bus *bus,
                          const struct pci_function *function)
 {
     struct function reading = start(bus, function);
     for (size_t row = 0, end = first_tree_row(); row < end; row++) {
-        report_query(report, "read", attributes[row].file);
+        emit_query(emitter, "read", attributes[row].file);
         cJSON *value = read_row(&reading, &attributes[row]);
         if (!value)
-            report_file_error(report);
-        report_value(report, row, value);
+            emit_file_error(emitter);
+        emit_value(emitter, row, value);
     }
-    report_values(report, &pci_function_table, watch_run(report, read_tree_rows, &reading));
+    emit_values(emitter, &pci_function_table, watch_run(emitter, read_tree_rows, &reading));
 }
 
 cJSON *pci_function_read(const struct pci_bus *bus, const struct pci_function *function)

@@ -2,7 +2,7 @@
 #ifndef GPUINV_SOURCES_PCI_FUNCTION_H
 #define GPUINV_SOURCES_PCI_FUNCTION_H
 
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "sources/pci/ids.h"
 #include "sources/pci/slots.h"
 #include "sources/pci/topology.h"
@@ -30,7 +30,7 @@ void pci_bus_close(struct pci_bus *bus);
  * among these functions. */
 void pci_assign_slots(const struct pci_bus *bus, struct pci_function *functions, size_t count);
 /* For a GPU, which is lost when its own files hang: reports each row as it is read. */
-void pci_function_report(struct report *report, const struct pci_bus *bus,
+void pci_function_report(struct emitter *emitter, const struct pci_bus *bus,
                          const struct pci_function *function);
 /* For a watched task: all rows as an object, which the caller owns. */
 cJSON *pci_function_read(const struct pci_bus *bus, const struct pci_function *function);

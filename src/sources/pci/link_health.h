@@ -2,7 +2,7 @@
 #ifndef GPUINV_SOURCES_PCI_LINK_HEALTH_H
 #define GPUINV_SOURCES_PCI_LINK_HEALTH_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "sources/pci/topology.h"
 
 cJSON *pci_read_narrowest_link(int devices, const struct pci_place *place);

@@ -1,7 +1,7 @@
 /* Walks the PCI list in sysfs for GPUs and their company. It needs no driver and wakes no card. */
 #include "base/files.h"
 #include "base/text.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/values.h"
 #include "sources/pci/function.h"
 #include "sources/pci/pci.h"
@@ -29,7 +29,7 @@ static int compare_addresses(const void *a, const void *b)
                            ((const struct pci_function *)b)->address);
 }
 
-static size_t list_functions(struct report *report, const struct pci_bus *bus, const struct names *names,
+static size_t list_functions(struct emitter *emitter, const struct pci_bus *bus, const struct names *names,
                              struct pci_function *functions)
 {
     size_t count = 0;
@@ -38,11 +38,11 @@ static size_t list_functions(struct report *report, const struct pci_bus *bus, c
         struct pci_identity *identity = &function.identity;
         if (!address_parse(names->items[i], &function.address))
             continue;
-        report_query(report, "read class", names->items[i]);
+        emit_query(emitter, "read class", names->items[i]);
         if (!pci_read_number(bus->devices, function.address, "class", 16, &identity->class)) {
             /* It could be a GPU, so the list is not whole; unless it has just been unplugged. */
             if (errno != ENOENT && errno != ENODEV)
-                report_file_failure(report);
+                emit_file_failure(emitter);
             continue;
         }
         identity->class >>= 8;
@@ -62,32 +62,32 @@ static size_t list_functions(struct report *report, const struct pci_bus *bus, c
     return kept;
 }
 
-static void walk_pci(struct report *report, const struct job *job)
+static void walk_pci(struct emitter *emitter, const struct job *job)
 {
     struct names names;
-    report_call(report, PCI_DEVICES);
+    emit_call(emitter, PCI_DEVICES);
     if (!files_list(job->root, PCI_DEVICES, &names)) {
         /* A kernel without PCI still has its other buses. Without those, sysfs is hidden. */
         int reason = errno;
         bool has_no_pci = reason == ENOENT && faccessat(job->root, "sys/bus/platform", F_OK, 0) == 0;
         errno = reason;
         if (has_no_pci)
-            report_absent(report);
+            emit_absent(emitter);
         else
-            report_file_failure(report);
+            emit_file_failure(emitter);
         return;
     }
 
     struct pci_bus bus = pci_bus_open(job->root);
     struct pci_function *functions = allocate(names.count, sizeof *functions);
-    size_t count = list_functions(report, &bus, &names, functions);
+    size_t count = list_functions(emitter, &bus, &names, functions);
     pci_assign_slots(&bus, functions, count);
-    report_count(report, count);
+    emit_count(emitter, count);
     for (size_t i = 0; i < count; i++) {
-        if (!report_device(report, i, 0))
+        if (!emit_device(emitter, i, 0))
             continue;
-        pci_function_report(report, &bus, &functions[i]);
-        report_device_end(report);
+        pci_function_report(emitter, &bus, &functions[i]);
+        emit_device_end(emitter);
     }
     free(functions);
     pci_bus_close(&bus);

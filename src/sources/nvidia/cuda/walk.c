@@ -14,7 +14,7 @@ static const struct field driver_fields[] = {
 static const struct shape driver_table = OBJECT_OF(driver_fields);
 
 struct cuda {
-    struct report *report;
+    struct emitter *emitter;
     void *library;
     cuda_attribute_function get_attribute;
 };
@@ -30,7 +30,7 @@ static const char *describe(int code)
 
 static library_function find(const struct cuda *cuda, const char *symbol)
 {
-    report_call(cuda->report, symbol);
+    emit_call(cuda->emitter, symbol);
     return library_find(cuda->library, symbol);
 }
 
@@ -78,7 +78,7 @@ static int get_attribute(const struct cuda *cuda, const struct cuda_attribute *a
                          cJSON **value)
 {
     int number = 0;
-    report_query(cuda->report, "cuDeviceGetAttribute", attribute->field.key);
+    emit_query(cuda->emitter, "cuDeviceGetAttribute", attribute->field.key);
     int code =
         cuda->get_attribute ? cuda->get_attribute(&number, attribute->code, device) : CUDA_CODE_NOT_SUPPORTED;
     const struct shape *shape = attribute->field.shape;
@@ -122,7 +122,7 @@ static void walk_device(const struct cuda *cuda, int ordinal)
     cuda_device_function get_device = (cuda_device_function)find(cuda, "cuDeviceGet");
     int code = get_device ? get_device(&device, ordinal) : CUDA_CODE_NOT_SUPPORTED;
     if (code != CUDA_CODE_SUCCESS) {
-        report_failure(cuda->report, PROBLEM_ERROR, code, describe(code));
+        emit_failure(cuda->emitter, PROBLEM_ERROR, code, describe(code));
         return;
     }
     for (size_t row = 0; row < cuda_device_table.row_count; row++) {
@@ -130,15 +130,15 @@ static void walk_device(const struct cuda *cuda, int ordinal)
             (const struct cuda_attribute *)shape_field(&cuda_device_table, row);
         cJSON *value = NULL;
         code = get(cuda, attribute, device, &value);
-        report_value(cuda->report, row, value);
+        emit_value(cuda->emitter, row, value);
         if (code == CUDA_CODE_SUCCESS || code == CUDA_CODE_INVALID_VALUE || code == CUDA_CODE_NOT_SUPPORTED)
             continue;
         enum problem problem = code == CUDA_CODE_NOT_PERMITTED ? PROBLEM_DENIED : PROBLEM_ERROR;
         if (attribute->getter == GET_NAME) {
-            report_failure(cuda->report, problem, code, describe(code));
+            emit_failure(cuda->emitter, problem, code, describe(code));
             return;
         }
-        report_error(cuda->report, problem, code, describe(code));
+        emit_error(cuda->emitter, problem, code, describe(code));
     }
 }
 
@@ -148,16 +148,16 @@ static int get_number(const struct cuda *cuda, const char *symbol, int *number)
     return get_it ? get_it(number) : CUDA_CODE_NOT_SUPPORTED;
 }
 
-static void walk_cuda(struct report *report, const struct job *job)
+static void walk_cuda(struct emitter *emitter, const struct job *job)
 {
-    struct cuda cuda = {report, nvidia_open(report, job), NULL};
+    struct cuda cuda = {emitter, nvidia_open(emitter, job), NULL};
     if (!cuda.library)
         return;
     cuda.get_attribute = (cuda_attribute_function)library_find(cuda.library, "cuDeviceGetAttribute");
     int number = 0;
-    report_group(report);
+    emit_group(emitter);
     if (get_number(&cuda, "cuDriverGetVersion", &number) == CUDA_CODE_SUCCESS && number > 0)
-        report_value(report, 0, value_cuda_version((uint64_t)number));
+        emit_value(emitter, 0, value_cuda_version((uint64_t)number));
 
     cuda_init_function init = (cuda_init_function)find(&cuda, "cuInit");
     int code = init ? init(0) : CUDA_CODE_NOT_SUPPORTED;
@@ -170,17 +170,17 @@ static void walk_cuda(struct report *report, const struct job *job)
                                    : nvidia_start_problem(job, code == CUDA_CODE_OUT_OF_MEMORY);
         /* A GPU in MIG mode with no instances gives this too. */
         if (code == CUDA_CODE_NO_DEVICE && problem != PROBLEM_DENIED)
-            report_absent(report);
+            emit_absent(emitter);
         else
-            report_failure(report, problem, code, describe(code));
+            emit_failure(emitter, problem, code, describe(code));
         return;
     }
-    report_count(report, number > 0 ? (size_t)number : 0);
+    emit_count(emitter, number > 0 ? (size_t)number : 0);
     for (int i = 0; i < number; i++) {
-        if (!report_device(report, (size_t)i, 0))
+        if (!emit_device(emitter, (size_t)i, 0))
             continue;
         walk_device(&cuda, i);
-        report_device_end(report);
+        emit_device_end(emitter);
     }
 }
 

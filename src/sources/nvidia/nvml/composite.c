@@ -16,7 +16,7 @@ bool nvml_is_unsupported(int code)
 
 static int ask(const struct nvml_query *query, const char *symbol, void *out)
 {
-    report_call(query->report, symbol);
+    emit_call(query->emitter, symbol);
     int (*function)(void *, void *) = (int (*)(void *, void *))library_find(query->library, symbol);
     return function ? function(query->device, out) : NV_FUNCTION_NOT_FOUND;
 }
@@ -134,7 +134,7 @@ static int ask_licence(const struct nvml_query *query, uint32_t *is_licensed)
 /* A link that sleeps to save power is up. Only the field is documented to tell it from one that is down. */
 static int ask_link_state(const struct nvml_query *query, uint32_t *state)
 {
-    report_query(query->report, query->getter->symbol, text_from_unsigned(query->argument).text);
+    emit_query(query->emitter, query->getter->symbol, text_from_unsigned(query->argument).text);
     int (*function)(void *, unsigned, void *) =
         (int (*)(void *, unsigned, void *))library_find(query->library, query->getter->symbol);
     int code = function ? function(query->device, query->argument, state) : NV_FUNCTION_NOT_FOUND;

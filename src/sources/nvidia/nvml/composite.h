@@ -2,11 +2,11 @@
 #ifndef GPUINV_SOURCES_NVIDIA_NVML_COMPOSITE_H
 #define GPUINV_SOURCES_NVIDIA_NVML_COMPOSITE_H
 
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "sources/nvidia/nvml/table.h"
 
 struct nvml_query {
-    struct report *report;
+    struct emitter *emitter;
     void *library;
     const struct nvml_getter *getter;
     void *device;

@@ -2,7 +2,7 @@
  * match the driver, or has lost a GPU. Reading it wakes the card, so it belongs to the nvml source. */
 #include "base/files.h"
 #include "base/text.h"
-#include "probe/report.h"
+#include "probe/emit.h"
 #include "probe/values.h"
 #include "sources/nvidia/access.h"
 #include "sources/nvidia/nvml/table.h"
@@ -92,43 +92,43 @@ static cJSON *check_device_file(int root, const char *information)
     return value;
 }
 
-static void walk_device(struct report *report, int root, const char *name, const char *version,
+static void walk_device(struct emitter *emitter, int root, const char *name, const char *version,
                         const cJSON *nvlink_disabled)
 {
-    report_value(report, ROW_ADDRESS, value_address(name));
-    report_value(report, ROW_DRIVER_VERSION, json_string(version));
+    emit_value(emitter, ROW_ADDRESS, value_address(name));
+    emit_value(emitter, ROW_DRIVER_VERSION, json_string(version));
     char *path = format_text(DRIVER "/gpus/%s/information", name);
-    report_call(report, path);
+    emit_call(emitter, path);
     char *information = files_read_text(root, path);
     if (!information)
-        report_file_error(report);
+        emit_file_error(emitter);
     for (size_t row = ROW_VBIOS; lines[row].label; row++)
-        report_value(report, row, read_line(information, row));
-    report_value(report, shape_row(&table, PROCFS(device_file_usable)), check_device_file(root, information));
-    report_value(report, shape_row(&table, PROCFS(nvlink_disabled)), json_copy(nvlink_disabled));
+        emit_value(emitter, row, read_line(information, row));
+    emit_value(emitter, shape_row(&table, PROCFS(device_file_usable)), check_device_file(root, information));
+    emit_value(emitter, shape_row(&table, PROCFS(nvlink_disabled)), json_copy(nvlink_disabled));
     free(information);
     free(path);
 }
 
-static void walk_procfs(struct report *report, const struct job *job)
+static void walk_procfs(struct emitter *emitter, const struct job *job)
 {
     struct names gpus;
-    report_call(report, DRIVER "/gpus");
+    emit_call(emitter, DRIVER "/gpus");
     if (!files_list(job->root, DRIVER "/gpus", &gpus)) {
         if (errno == ENOENT)
-            report_absent(report);
+            emit_absent(emitter);
         else
-            report_file_failure(report);
+            emit_file_failure(emitter);
         return;
     }
     char *version = read_version(job->root);
     cJSON *nvlink_disabled = read_switch(job->root, "NvLinkDisable");
-    report_count(report, gpus.count);
+    emit_count(emitter, gpus.count);
     for (size_t i = 0; i < gpus.count; i++) {
-        if (!report_device(report, i, 0))
+        if (!emit_device(emitter, i, 0))
             continue;
-        walk_device(report, job->root, gpus.items[i], version, nvlink_disabled);
-        report_device_end(report);
+        walk_device(emitter, job->root, gpus.items[i], version, nvlink_disabled);
+        emit_device_end(emitter);
     }
     cJSON_Delete(nvlink_disabled);
     free(version);

@@ -38,7 +38,7 @@ union result {
 };
 
 struct nvml {
-    struct report *report;
+    struct emitter *emitter;
     void *library;
     bool device_failed;
     size_t broken_count; /* of the calls about this device, those that failed for no stated reason */
@@ -66,7 +66,7 @@ static enum problem problem_of(int code)
 
 static library_function find(const struct nvml *nvml, const char *symbol)
 {
-    report_call(nvml->report, symbol);
+    emit_call(nvml->emitter, symbol);
     return library_find(nvml->library, symbol);
 }
 
@@ -84,15 +84,15 @@ static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, voi
     *out = (union result){0};
     words[0] = getter->version;
     if (getter->signature >= CALL_FABRIC)
-        return nvml_ask_composite(&(struct nvml_query){nvml->report, nvml->library, getter, device, argument},
-                                  out);
+        return nvml_ask_composite(
+            &(struct nvml_query){nvml->emitter, nvml->library, getter, device, argument}, out);
     if (!function)
         return NV_FUNCTION_NOT_FOUND;
     if (takes_argument(getter)) {
         /* An error then tells which of the call's queries it cost. */
         char text[16];
         snprintf(text, sizeof text, "%u", argument);
-        report_query(nvml->report, getter->symbol, text);
+        emit_query(nvml->emitter, getter->symbol, text);
     }
     switch (getter->signature) {
     case CALL_TEXT:
@@ -147,9 +147,9 @@ static void report_code(struct nvml *nvml, const struct nvml_getter *getter, voi
          (is_vital && problem_of(code) == PROBLEM_ERROR) || has_broken_too_often(nvml, getter, code))) {
         /* One that only needs a reset can still tell why. */
         nvml->device_failed = code != NV_RESET_REQUIRED;
-        report_failure(nvml->report, PROBLEM_ERROR, code, describe(code));
+        emit_failure(nvml->emitter, PROBLEM_ERROR, code, describe(code));
     } else {
-        report_error(nvml->report, problem_of(code), code, describe(code));
+        emit_error(nvml->emitter, problem_of(code), code, describe(code));
     }
 }
 
@@ -246,7 +246,7 @@ static cJSON *get_links(struct nvml *nvml, void *device)
         if (!call(nvml, getter_at(&nvml_link_table, 1), device, index)) {
             /* Without the call, an empty list must not pass for a GPU that has no links. */
             if (nvml->last.code == NV_FUNCTION_NOT_FOUND && !nvml->device_failed)
-                report_error(nvml->report, PROBLEM_ERROR, nvml->last.code, describe(nvml->last.code));
+                emit_error(nvml->emitter, PROBLEM_ERROR, nvml->last.code, describe(nvml->last.code));
             /* One link may be unsupported between others. Any other answer holds for all that follow. */
             if (nvml->last.code == NV_NOT_SUPPORTED)
                 continue;
@@ -271,11 +271,11 @@ static void ask_all(struct nvml *nvml, const struct shape *table, void *device)
     for (size_t row = 0; row < table->row_count && !nvml->device_failed; row++) {
         const struct nvml_getter *getter = getter_at(table, row);
         if (getter->signature == CALL_INSTANCES)
-            report_value(nvml->report, row, get_instances(nvml, getter, device));
+            emit_value(nvml->emitter, row, get_instances(nvml, getter, device));
         else if (getter->signature == CALL_LINKS)
-            report_value(nvml->report, row, get_links(nvml, device));
+            emit_value(nvml->emitter, row, get_links(nvml, device));
         else
-            report_value(nvml->report, row, decode(getter, call(nvml, getter, device, getter->argument)));
+            emit_value(nvml->emitter, row, decode(getter, call(nvml, getter, device, getter->argument)));
     }
     nvml->device_failed = false;
     nvml->broken_count = 0;
@@ -289,35 +289,35 @@ static void walk_device(struct nvml *nvml, unsigned index)
     if (code == NV_SUCCESS)
         ask_all(nvml, &nvml_device_table, device);
     else
-        report_failure(nvml->report, problem_of(code), code, describe(code));
+        emit_failure(nvml->emitter, problem_of(code), code, describe(code));
 }
 
-static void walk_nvml(struct report *report, const struct job *job)
+static void walk_nvml(struct emitter *emitter, const struct job *job)
 {
-    struct nvml nvml = {.report = report, .library = nvidia_open(report, job)};
+    struct nvml nvml = {.emitter = emitter, .library = nvidia_open(emitter, job)};
     if (!nvml.library)
         return;
     unsigned count = 0;
     plain_function init = (plain_function)find(&nvml, "nvmlInit_v2");
     int code = init ? init() : NV_FUNCTION_NOT_FOUND;
     if (code == NV_SUCCESS) {
-        report_group(report);
+        emit_group(emitter);
         ask_all(&nvml, &nvml_system_table, NULL);
         system_out_function get_count = (system_out_function)find(&nvml, "nvmlDeviceGetCount_v2");
         code = get_count ? get_count(&count) : NV_FUNCTION_NOT_FOUND;
     }
     if (code != NV_SUCCESS) {
         bool is_plain = problem_of(code) == PROBLEM_DENIED || code == NV_LIB_RM_VERSION_MISMATCH;
-        report_failure(report, is_plain ? problem_of(code) : nvidia_start_problem(job, code == NV_MEMORY),
-                       code, describe(code));
+        emit_failure(emitter, is_plain ? problem_of(code) : nvidia_start_problem(job, code == NV_MEMORY),
+                     code, describe(code));
         return;
     }
-    report_count(report, count);
+    emit_count(emitter, count);
     for (unsigned i = 0; i < count; i++) {
-        if (!report_device(report, i, 0))
+        if (!emit_device(emitter, i, 0))
             continue;
         walk_device(&nvml, i);
-        report_device_end(report);
+        emit_device_end(emitter);
     }
 }
 

@@ -1,0 +1,153 @@
+/* Reading --fail-on and --ignore, and marking findings. */
+#include "baseline/policy.h"
+#include "base/nearest.h"
+#include "base/text.h"
+#include "checks/checks.h"
+#include "document/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool policy_check_code(const char *code, struct error *error)
+{
+    struct nearest nearest = {.wanted = code};
+    for (size_t i = 0; checks_code(i); i++) {
+        if (text_equal(code, checks_code(i)))
+            return true;
+        nearest_offer(&nearest, checks_code(i));
+    }
+    return nearest.name
+               ? fail(error, "no finding has the code '%s'; did you mean %s?", code, nearest.name)
+               : fail(error, "no finding has the code '%s'; health.md in gpuinv's manual lists them", code);
+}
+
+static bool check_escalated(const char *item, struct error *error)
+{
+    return text_has_word(SEVERITY_WARNING " " SEVERITY_ERROR, item) || policy_check_code(item, error);
+}
+
+static bool check_ignored(const char *item, struct error *error)
+{
+    const char *colon = strchrnul(item, ':');
+    char *code = text_clean(item, (size_t)(colon - item));
+    bool valid = policy_check_code(code, error) &&
+                 (!*colon || colon[1] || fail(error, "'%s' has no id after the colon", item));
+    free(code);
+    return valid;
+}
+
+static bool add_items(struct names *names, const char *list,
+                      bool (*check)(const char *item, struct error *error), struct error *error)
+{
+    char *copy = copy_text(list);
+    bool valid = true;
+    for (char *rest = copy, *item; valid && (item = strsep(&rest, ","));) {
+        valid = check(text_trim(item), error);
+        names_add(names, copy_text(text_trim(item)));
+    }
+    free(copy);
+    return valid;
+}
+
+bool policy_escalate(struct policy *policy, const char *list, struct error *error)
+{
+    return add_items(&policy->escalated, list, check_escalated, error);
+}
+
+bool policy_ignore(struct policy *policy, const char *list, struct error *error)
+{
+    return add_items(&policy->ignored, list, check_ignored, error);
+}
+
+void policy_free(struct policy *policy)
+{
+    names_free(&policy->escalated);
+    names_free(&policy->ignored);
+}
+
+static bool ignores(const char *item, const cJSON *document, const cJSON *finding)
+{
+    const char *code = json_text(finding, FINDING(code));
+    if (!text_starts(item, code))
+        return false;
+    char *id = text_clean(item + strlen(code), strlen(item) - strlen(code));
+    const cJSON *device = document_find_device(document, finding_subject(finding));
+    bool is_named =
+        !*id || (*id == ':' && device && document_device_is_named(document, device, text_trim(id + 1)));
+    free(id);
+    return is_named;
+}
+
+static bool has_finding(const cJSON *document, const char *code, const char *path)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (text_equal(json_text(finding, FINDING(code)), code) &&
+            !text_compare(json_text(finding, FINDING(path)), path))
+            return true;
+    return false;
+}
+
+/* "warning" stands for the warnings that show a fault, and less evidence is none. */
+static bool only_lacks_evidence(const cJSON *document, const char *code)
+{
+    return text_has_word("health_unverified fabric_starting baseline_unverified", code) ||
+           (text_equal(code, "source_failed") &&
+            (!evidence_of_failed_source(document) || has_finding(document, "fabric_starting", NULL)));
+}
+
+static bool escalates(const struct policy *policy, const cJSON *document, const char *code)
+{
+    for (size_t i = 0; i < policy->escalated.count; i++)
+        if (text_equal(policy->escalated.items[i], code) ||
+            (text_equal(policy->escalated.items[i], SEVERITY_WARNING) &&
+             !only_lacks_evidence(document, code)))
+            return true;
+    return false;
+}
+
+/* The log and the NICs raise only warnings, so a pass rests on them only where --fail-on names one. */
+static void require_evidence(const char *code, cJSON *document)
+{
+    enum area area = checks_area(code);
+    struct gap gap =
+        area == AREA_LOG || area == AREA_NICS ? evidence_node_gap(document, area) : (struct gap){0};
+    char *path = gap.source ? format_text("%s.%s", DOCUMENT(sources), gap.source->name) : NULL;
+    if (path && !has_finding(document, "health_unverified", path)) {
+        char *explanation = checks_explain_gap(document, gap);
+        cJSON *finding = cJSON_CreateObject();
+        json_set(finding, FINDING(code), json_string("health_unverified"));
+        json_set(finding, FINDING(severity), json_string(SEVERITY_WARNING));
+        json_set(finding, FINDING(message),
+                 json_take_string(
+                     format_text("--fail-on names %s, which could not be checked %s", code, explanation)));
+        json_set(finding, FINDING(path), json_string(path));
+        json_append(json_get(document, DOCUMENT(findings)), finding);
+        free(explanation);
+    }
+    free(path);
+}
+
+void policy_apply(const struct policy *policy, cJSON *document)
+{
+    if (policy->baseline)
+        baseline_check(policy->baseline, document);
+    for (size_t i = 0; i < policy->escalated.count; i++)
+        require_evidence(policy->escalated.items[i], document);
+    cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
+        for (size_t i = 0; i < policy->ignored.count; i++)
+            if (ignores(policy->ignored.items[i], document, finding))
+                json_set(finding, FINDING(ignored), cJSON_CreateTrue());
+        if (text_equal(json_text(finding, FINDING(severity)), SEVERITY_WARNING) &&
+            escalates(policy, document, json_text(finding, FINDING(code))))
+            json_set(finding, FINDING(escalated), cJSON_CreateTrue());
+    }
+    verdict_record(document);
+}
+
+void policy_judge_again(const struct policy *policy, cJSON *document)
+{
+    json_set(document, DOCUMENT(findings), checks_run(document));
+    policy_apply(policy, document);
+}

@@ -1,0 +1,106 @@
+/* One function and one row for each format. */
+#include "cli/fleet_formats.h"
+
+#include "base/host_list.h"
+#include "cli/output.h"
+#include "fleet/keys.h"
+#include "render/columns.h"
+#include "report/page.h"
+
+#include <stdlib.h>
+
+static void produce_rows(struct sink *sink, void *context)
+{
+    struct fleet *fleet = context;
+    if (fleet->maker.questions->columns.count)
+        questions_write_heading(fleet->maker.questions, &sink->text);
+    else if (fleet->maker.write_row == csv_row)
+        csv_heading(&sink->text);
+    for (size_t i = 0; i < fleet->node_count && sink_drain(sink); i++) {
+        const struct fleet_node *node = fleet->nodes[i];
+        for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
+            if (fleet_lists(gpu))
+                spool_read(&fleet->maker.spool, gpu->row, &sink->text);
+        sink->reason = sink->reason ? sink->reason : fleet->maker.spool.reason;
+    }
+}
+
+static enum status write_rows(const struct fleet_answer *answer)
+{
+    return output_stream(answer->options, produce_rows, answer->fleet);
+}
+
+static enum status write_host_list(const struct fleet_answer *answer)
+{
+    const struct fleet *fleet = answer->fleet;
+    cJSON *ids = cJSON_CreateArray();
+    cJSON *omitted = cJSON_CreateArray();
+    for (size_t i = 0; i < fleet->node_count; i++)
+        if (!fleet->maker.search || fleet_lists_some(fleet->nodes[i]))
+            json_append(ids, cJSON_CreateString(fleet->nodes[i]->id));
+    struct buffer text = {0};
+    char *list = host_list_for_commands(ids, omitted);
+    if (*list)
+        print_line(&text, "%s", list);
+    for (const cJSON *id = omitted->child; id; id = id->next)
+        diagnose("the id '%s' is no host name, and is left out of the list", id->valuestring);
+    enum status status =
+        status_worst(omitted->child ? STATUS_USAGE : STATUS_OK, output_write(answer->options, &text));
+    free(list);
+    cJSON_Delete(omitted);
+    cJSON_Delete(ids);
+    return status;
+}
+
+static enum status write_table(const struct fleet_answer *answer)
+{
+    struct buffer text = {0};
+    roll_up_print(answer->roll_up, &text);
+    roll_up_print_groups(answer->roll_up, &answer->fleet->maker.questions->groups, &text);
+    return output_write(answer->options, &text);
+}
+
+static enum status write_table_of_matches(const struct fleet_answer *answer)
+{
+    return output_stream(answer->options, roll_up_print_matches, answer->fleet);
+}
+
+static enum status write_tree(const struct fleet_answer *answer)
+{
+    return output_render(answer->options, output_format(answer->options), answer->roll_up);
+}
+
+static enum status write_matches(const struct fleet_answer *answer)
+{
+    cJSON *rest = cJSON_CreateObject();
+    cJSON_AddItemReferenceToObject(rest, ROLL_UP(bad_files), answer->fleet->documents.bad_files);
+    enum status status = output_list(
+        answer->options, (struct long_list){ROLL_UP(matches), roll_up_next_match,
+                                            &(struct match_cursor){.fleet = answer->fleet}, .rest = rest});
+    cJSON_Delete(rest);
+    return status;
+}
+
+static enum status write_page(const struct fleet_answer *answer)
+{
+    return output_stream(answer->options, page_write,
+                         &(struct page){answer->fleet, &answer->settings, answer->roll_up});
+}
+
+static const struct fleet_format rows[] = {
+    {&table_format, write_table, write_table_of_matches, .shows_roll_up = true, .shows_groups = true},
+    {&json_format, write_tree, write_matches, .shows_roll_up = true, .shows_groups = true},
+    {&yaml_format, write_tree, write_matches, .shows_roll_up = true, .shows_groups = true},
+    {&csv_format, write_rows, write_rows, .write_row = csv_row},
+    {&ndjson_format, write_rows, write_rows, .write_row = ndjson_row},
+    {&hostlist_format, write_host_list, .write_found = write_host_list},
+    {&html_format, write_page, .describe = page_describe_node, .shows_roll_up = true},
+};
+
+const struct fleet_format *fleet_format_of(const struct format *format)
+{
+    const struct fleet_format *row = rows;
+    while (row->format != format)
+        row++;
+    return row;
+}

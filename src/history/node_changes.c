@@ -1,0 +1,225 @@
+/* Comparing a document with the one before it, and across those that could not see. */
+#include "history/node_changes.h"
+
+#include "base/text.h"
+#include "baseline/baseline.h"
+#include "checks/checks.h"
+#include "diff/diff.h"
+#include "diff/keys.h"
+#include "document/document.h"
+
+#include <stdlib.h>
+
+/* Most documents are heartbeats, and this is much quicker than a diff. */
+static bool differs_only_in_time(const cJSON *old, const cJSON *new)
+{
+    const cJSON *a = old->child;
+    const cJSON *b = new->child;
+    for (; a && b && text_equal(a->string, b->string); a = a->next, b = b->next) {
+        if (text_equal(a->string, DOCUMENT(host))
+                ? !differs_only_in_time(a, b)
+                : !text_has_word("collected_at uptime_seconds", a->string) && !json_equal(a, b))
+            return false;
+    }
+    return !a && !b;
+}
+
+static bool sees_well(const cJSON *document)
+{
+    for (const cJSON *gpu = json_get(document, DOCUMENT(gpus))->child; gpu; gpu = gpu->next)
+        if (!document_gpu_is_ready(gpu))
+            return false;
+    const cJSON *source;
+    cJSON_ArrayForEach (source, json_get(document, DOCUMENT(sources)))
+        if (cJSON_GetArraySize(json_get(source, SOURCE(errors))))
+            return false;
+    return json_is_true(document, DOCUMENT(complete));
+}
+
+static size_t count_ready(const cJSON *document)
+{
+    size_t count = 0;
+    for (const cJSON *gpu = json_get(document, DOCUMENT(gpus))->child; gpu; gpu = gpu->next)
+        count += document_gpu_is_ready(gpu);
+    return count;
+}
+
+static bool sees_less(const cJSON *document, const cJSON *other)
+{
+    return !sees_well(document) && (sees_well(other) || count_ready(document) < count_ready(other));
+}
+
+/* A card that has come, gone or moved is one matter, whichever of those it is called. */
+static char *name_change(const cJSON *change, const char *id)
+{
+    const char *field = json_text(change, CHANGE(field));
+    const char *value = json_text(change, CHANGE(new));
+    return format_text("%s\n%s\n%s", id, field ? field : "", value ? value : "");
+}
+
+static cJSON *ids_of(const cJSON *change)
+{
+    return json_get(change, json_get(change, CHANGE(nic_ids)) ? CHANGE(nic_ids) : CHANGE(gpu_ids));
+}
+
+/* A node without sight still shows its states, and hold_faults keeps its findings, so the diffs in between
+ * have told them all. */
+static bool may_be_hidden(const cJSON *change)
+{
+    const char *kind = json_text(change, CHANGE(kind));
+    return (text_starts(kind, "gpu_") || text_starts(kind, "nic_")) &&
+           !text_equal(json_text(change, CHANGE(field)), GPU(state));
+}
+
+static void note_told(const struct node_changes *tracker, const cJSON *change)
+{
+    for (const cJSON *id = ids_of(change)->child; id; id = id->next) {
+        char *name = name_change(change, id->valuestring);
+        for (size_t i = 0; i < tracker->vantage_count; i++)
+            json_set(tracker->vantages[i].told, name, cJSON_CreateTrue());
+        free(name);
+    }
+}
+
+/* Takes out of the change the devices for which it was told before. */
+static void drop_told(const cJSON *told, cJSON *change)
+{
+    cJSON *ids = ids_of(change);
+    for (cJSON *id = ids->child, *next; id; id = next) {
+        next = id->next;
+        char *name = name_change(change, id->valuestring);
+        if (cJSON_GetObjectItemCaseSensitive(told, name))
+            cJSON_Delete(cJSON_DetachItemViaPointer(ids, id));
+        free(name);
+    }
+}
+
+static void move_items(cJSON *from, cJSON *to)
+{
+    while (from->child)
+        json_append(to, cJSON_DetachItemViaPointer(from, from->child));
+}
+
+/* A card that has failed often hides its serial number, which is what its return needs. */
+static void recall_old_card(const struct node_changes *tracker, cJSON *change)
+{
+    cJSON *old = json_get(change, CHANGE(old_gpu));
+    for (size_t i = tracker->vantage_count; old && i-- && !json_get(old, GPU(serial));) {
+        const cJSON *card = document_find_device(tracker->vantages[i].document, json_text(old, GPU(id)));
+        const char *uuid = json_text(card, GPU(uuid));
+        if (!json_get(old, GPU(uuid)))
+            json_set(old, GPU(uuid), json_string(uuid));
+        if (uuid && text_equal(uuid, json_text(old, GPU(uuid))))
+            json_set(old, GPU(serial), json_string(json_text(card, GPU(serial))));
+    }
+}
+
+static void add_hidden_changes(const struct node_changes *tracker, const struct vantage *vantage,
+                               cJSON *changes)
+{
+    cJSON *diff = diff_make(vantage->document, tracker->previous);
+    cJSON *found = json_get(diff, DIFF(changes));
+    for (cJSON *change = found->child, *next; change; change = next) {
+        next = change->next;
+        if (may_be_hidden(change))
+            drop_told(vantage->told, change);
+        if (may_be_hidden(change) && ids_of(change)->child)
+            note_told(tracker, change);
+        else
+            cJSON_Delete(cJSON_DetachItemViaPointer(found, change));
+    }
+    /* They go first. cJSON_InsertItemInArray fails for any place but 0 in Debian 12's cJSON 1.7.15. */
+    move_items(changes, found);
+    move_items(found, changes);
+    cJSON_Delete(diff);
+}
+
+/* Whether two findings have the same value, or one of them has none. */
+static bool overlap(const char *a, const char *b)
+{
+    return !a || !b || text_equal(a, b);
+}
+
+static bool has_finding(const cJSON *document, const cJSON *wanted)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (text_equal(json_text(finding, FINDING(code)), json_text(wanted, FINDING(code))) &&
+            !text_compare(finding_subject(finding), finding_subject(wanted)) &&
+            !text_compare(json_text(finding, FINDING(path)), json_text(wanted, FINDING(path))))
+            return true;
+    return false;
+}
+
+static bool hides(const cJSON *finding, const cJSON *fault)
+{
+    return finding_verdict(finding) == VERDICT_UNVERIFIED &&
+           finding_is_of_baseline(finding) == finding_is_of_baseline(fault) &&
+           overlap(finding_subject(finding), finding_subject(fault)) &&
+           overlap(json_text(finding, FINDING(path)), json_text(fault, FINDING(path)));
+}
+
+/* A fault stands until a document could have shown it and does not. Today's checks say what the document
+ * could not show, since an older gpuinv did not record that. */
+static void hold_faults(const cJSON *previous, cJSON *document)
+{
+    if (document_verdict(previous) != VERDICT_FAIL)
+        return;
+    cJSON *todays = checks_run(document);
+    const cJSON *fault;
+    cJSON_ArrayForEach (fault, json_get(previous, DOCUMENT(findings))) {
+        const cJSON *doubt = finding_fails(fault) ? todays->child : NULL;
+        while (doubt && !hides(doubt, fault))
+            doubt = doubt->next;
+        if (doubt && !has_finding(document, fault))
+            json_append(json_get(document, DOCUMENT(findings)), json_copy(fault));
+    }
+    cJSON_Delete(todays);
+}
+
+static void drop_vantage(struct node_changes *tracker)
+{
+    struct vantage *last = &tracker->vantages[--tracker->vantage_count];
+    cJSON_Delete(last->document);
+    cJSON_Delete(last->told);
+}
+
+cJSON *node_changes_advance(struct node_changes *tracker, cJSON *document)
+{
+    cJSON *previous = tracker->previous;
+    if (previous && differs_only_in_time(previous, document)) {
+        cJSON_Delete(document);
+        return NULL;
+    }
+    tracker->previous = document;
+    if (!previous)
+        return NULL;
+    hold_faults(previous, document);
+    cJSON *diff = diff_make(previous, document);
+    cJSON *changes = json_get(diff, DIFF(changes));
+    size_t earlier = tracker->vantage_count;
+    if (earlier < MOST_VANTAGES && sees_less(document, previous))
+        tracker->vantages[tracker->vantage_count++] = (struct vantage){previous, cJSON_CreateObject()};
+    else
+        cJSON_Delete(previous);
+    for (cJSON *change = changes->child; change && tracker->vantage_count; change = change->next) {
+        recall_old_card(tracker, change);
+        if (may_be_hidden(change))
+            note_told(tracker, change);
+    }
+    /* The latest goes first, because it knows best what a value was before. */
+    while (earlier)
+        add_hidden_changes(tracker, &tracker->vantages[--earlier], changes);
+    while (tracker->vantage_count &&
+           !sees_less(document, tracker->vantages[tracker->vantage_count - 1].document))
+        drop_vantage(tracker);
+    return diff;
+}
+
+void node_changes_free(struct node_changes *tracker)
+{
+    while (tracker->vantage_count)
+        drop_vantage(tracker);
+    cJSON_Delete(tracker->previous);
+    tracker->previous = NULL;
+}
