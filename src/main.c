@@ -23,7 +23,6 @@ int main(int count, char **arguments)
     /* Both then come back as a failed write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    memory_start();
     worker_main(count, arguments);
 
     struct options options;

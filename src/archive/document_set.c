@@ -104,10 +104,9 @@ void document_set_read(struct document_set *documents, char *const *paths, size_
     for (size_t i = 0; i < documents->files.count; i++) {
         for (size_t j = 0; j < reading.problems[i].count; j++) {
             diagnose("%s", reading.problems[i].items[j]);
-            cJSON *entry = cJSON_CreateObject();
+            cJSON *entry = json_add_object(documents->bad_files);
             json_set(entry, BAD_FILE(file), json_string(documents->files.items[i].path));
             json_set(entry, BAD_FILE(message), json_string(reading.problems[i].items[j]));
-            json_append(documents->bad_files, entry);
         }
         names_free(&reading.problems[i]);
     }

@@ -2,10 +2,10 @@
  */
 #include "archive/servers.h"
 
+#include "base/set.h"
 #include "base/text.h"
 #include "document/keys.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,18 +19,13 @@ int stamp_compare(const struct stamp *a, const struct stamp *b)
                               : (a->number > b->number) - (a->number < b->number);
 }
 
-static int compare_parts(const void *left, const void *right)
+int server_compare(const void *left, const void *right)
 {
     const struct server *a = left;
     const struct server *b = right;
     int order = strcmp(a->id, b->id);
     order = order ? order : text_compare(a->serial, b->serial);
     return order || a->serial ? order : text_compare(a->machine, b->machine);
-}
-
-int server_compare(const struct server *a, const struct server *b)
-{
-    return compare_parts(a, b);
 }
 
 static struct server key_of(const cJSON *document)
@@ -45,15 +40,10 @@ bool servers_is_newest(struct servers *servers, const cJSON *document, struct st
 {
     struct server key = key_of(document);
     pthread_mutex_lock(&servers->lock);
-    struct server **known = tfind(&key, &servers->index, compare_parts);
+    struct server **known = tfind(&key, &servers->index, server_compare);
     bool is_newest = !known || stamp.is_ahead || stamp_compare(&stamp, &(*known)->newest) > 0;
     pthread_mutex_unlock(&servers->lock);
     return is_newest;
-}
-
-static char *copy_known(const char *text)
-{
-    return text ? copy_text(text) : NULL;
 }
 
 static void note_ahead(struct server *server, struct stamp stamp)
@@ -71,9 +61,7 @@ struct server *servers_hold(struct servers *servers, const cJSON *document, stru
         if (json_text(gpu, GPU(uuid)))
             names_add(&uuids, copy_text(json_text(gpu, GPU(uuid))));
     pthread_mutex_lock(&servers->lock);
-    struct server **place = tsearch(&key, &servers->index, compare_parts);
-    if (!place)
-        memory_exhausted();
+    struct server **place = set_add(&servers->index, &key, server_compare);
     *is_newest = *place == &key || stamp_compare(&stamp, &(*place)->newest) > 0;
     if (*place == &key) {
         *place = allocate(1, sizeof **place);
@@ -195,9 +183,7 @@ static void note_clues(struct joining *joining, const struct server *part, struc
     for (size_t i = 0; clue_of(part, i); i++) {
         struct clue *clue = allocate(1, sizeof *clue);
         *clue = (struct clue){copy_text(clue_of(part, i)), owner};
-        struct clue **kept = tsearch(clue, &joining->clues, compare_clues);
-        if (!kept)
-            memory_exhausted();
+        struct clue **kept = set_add(&joining->clues, clue, compare_clues);
         if (*kept != clue)
             free_clue(clue);
     }
@@ -242,14 +228,9 @@ static int compare_settled(const void *left, const void *right)
     return server_compare(a, b);
 }
 
-static void free_nothing(void *item)
-{
-    (void)item;
-}
-
 void servers_settle(struct servers *servers, server_merger *merge)
 {
-    tdestroy(servers->index, free_nothing);
+    set_forget(servers->index);
     servers->index = NULL;
     struct server **items = servers->items;
     if (servers->count)
@@ -267,7 +248,7 @@ void servers_settle(struct servers *servers, server_merger *merge)
 
 void servers_free(struct servers *servers, void (*free_data)(void *data))
 {
-    tdestroy(servers->index, free_nothing);
+    set_forget(servers->index);
     for (size_t i = 0; i < servers->count; i++) {
         free_data(servers->items[i]->data);
         free_server(servers->items[i]);

@@ -38,7 +38,7 @@ struct server {
 };
 
 /* The order of settled servers with one id. */
-int server_compare(const struct server *a, const struct server *b);
+int server_compare(const void *left, const void *right);
 
 struct servers {
     pthread_mutex_t lock;

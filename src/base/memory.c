@@ -1,6 +1,7 @@
 /* The one out-of-memory policy. */
 #include "base/memory.h"
 
+#include "base/json/arena.h"
 #include "base/status.h"
 
 #include <cjson/cJSON.h>
@@ -29,9 +30,10 @@ static void *allocate_for_json(size_t size)
     return checked(malloc(size ? size : 1));
 }
 
-void memory_start(void)
+/* Puts cJSON under the same policy, so that its constructors need no checks. */
+__attribute__((constructor)) static void hook_json(void)
 {
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = free});
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = json_free});
 }
 
 void *allocate(size_t count, size_t size)
@@ -69,4 +71,9 @@ char *format_text(const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return checked(length < 0 ? NULL : text);
+}
+
+char *copy_known(const char *text)
+{
+    return text ? copy_text(text) : NULL;
 }

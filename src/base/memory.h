@@ -8,8 +8,6 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
-/* Puts cJSON under the same policy, so that its constructors need no checks. */
-void memory_start(void);
 _Noreturn void memory_exhausted(void);
 
 /* Zeroed room for count items. */
@@ -19,5 +17,7 @@ void *reallocate(void *old, size_t count, size_t size) __attribute__((returns_no
 void *grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+/* NULL for NULL. */
+char *copy_known(const char *text);
 
 #endif

@@ -1,5 +1,4 @@
 /* Checking a document against a baseline. */
-#include "checks/check.h"
 #include "base/text.h"
 #include "baseline/baseline.h"
 #include "checks/checks.h"
@@ -23,11 +22,10 @@ struct trial {
 
 static cJSON *add_finding(cJSON *findings, const char *code)
 {
-    cJSON *finding = cJSON_CreateObject();
+    cJSON *finding = json_add_object(findings);
     json_set(finding, FINDING(code), json_string(code));
     json_set(finding, FINDING(severity),
              json_string(text_equal(code, MISMATCH) ? SEVERITY_ERROR : SEVERITY_WARNING));
-    json_append(findings, finding);
     return finding;
 }
 

@@ -123,11 +123,10 @@ cJSON *areas_describe(const cJSON *document)
         struct sight sight = sum_up_findings(document, area);
         if (!sight.reason)
             sight = look_at(document, area);
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(areas);
         json_set(entry, AREA(name), json_string(names[area]));
         json_set(entry, AREA(state), json_string(sight.state));
         json_set(entry, AREA(reason), json_take_string(sight.reason));
-        json_append(areas, entry);
     }
     return areas;
 }

@@ -40,9 +40,9 @@ const struct board *board_of(const cJSON *gpu)
 /* One that has lost its driver goes by another name, but is still on the board. */
 bool board_has_twin(const struct subject *subject, const cJSON *other)
 {
-    return values_agree(subject->gpu, other,
-                        evidence_answers(subject->document, other, ROLE_MANAGEMENT) ? GPU(model)
-                                                                                    : GPU(pci.device_id));
+    return json_agree(subject->gpu, other,
+                      evidence_answers(subject->document, other, ROLE_MANAGEMENT) ? GPU(model)
+                                                                                  : GPU(pci.device_id));
 }
 
 bool board_is_whole(const struct subject *subject)

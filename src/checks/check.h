@@ -21,8 +21,6 @@ void raise_with_reason(const struct subject *subject, const char *problem, const
 
 /* Whether the GPU has a driver_error with this cause. */
 bool state_is_caused_by(const cJSON *gpu, const char *cause);
-/* Whether two devices have the same value at a path, or both have none. */
-bool values_agree(const cJSON *a, const cJSON *b, const char *path);
 
 /* Whether a GPU is handed to a virtual machine, which may then have only a part of a board. */
 bool gpu_is_in_guest(const struct subject *subject);

@@ -62,11 +62,6 @@ bool gpu_is_in_guest(const struct subject *subject)
            json_is_true(subject->document, DOCUMENT(host.virtual_machine));
 }
 
-bool values_agree(const cJSON *a, const cJSON *b, const char *path)
-{
-    return json_equal(json_get(a, path), json_get(b, path));
-}
-
 /* The processor's own GPU, often left without a driver on purpose, must not drain a node. */
 static bool is_dispensable(const struct subject *subject)
 {
@@ -83,14 +78,13 @@ void raise_finding(const struct subject *subject, const char *format, ...)
     if (vasprintf(&message, format, arguments) < 0)
         memory_exhausted();
     va_end(arguments);
-    cJSON *finding = cJSON_CreateObject();
+    cJSON *finding = json_add_object(subject->findings);
     json_set(finding, FINDING(code), json_string(subject->check->code));
     json_set(finding, FINDING(severity),
              json_string(is_dispensable(subject) ? SEVERITY_WARNING : subject->check->severity));
     json_set(finding, FINDING(gpu_id), json_copy(json_get(subject->gpu, GPU(id))));
     json_set(finding, FINDING(nic_id), json_copy(json_get(subject->nic, NIC(id))));
     json_set(finding, FINDING(message), json_take_string(message));
-    json_append(subject->findings, finding);
 }
 
 static bool can_judge(const struct check *check, const cJSON *document)
@@ -109,9 +103,7 @@ static bool is_judged_afresh(const cJSON *finding, const cJSON *document)
 void checks_pass_marks_on(const cJSON *saved, cJSON *findings)
 {
     for (cJSON *finding = findings->child; finding; finding = finding->next) {
-        if (!json_equal(json_get(saved, FINDING(code)), json_get(finding, FINDING(code))) ||
-            text_compare(finding_subject(saved), finding_subject(finding)) != 0 ||
-            !values_agree(saved, finding, FINDING(path)))
+        if (!finding_is_same(saved, finding))
             continue;
         json_set(finding, FINDING(ignored), json_copy(json_get(saved, FINDING(ignored))));
         json_set(finding, FINDING(escalated), json_copy(json_get(saved, FINDING(escalated))));

@@ -4,7 +4,6 @@
 #include "checks/nvlink.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define MANAGER_ADVICE "Check that Fabric Manager (nvidia-fabricmanager) runs and has the driver's version."
 #define WAIT_ADVICE "The node has only just booted, so look again in a few minutes."

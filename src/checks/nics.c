@@ -10,9 +10,9 @@ static bool has_twin_with_driver(const struct subject *subject)
     const cJSON *other;
     cJSON_ArrayForEach (other, json_get(subject->document, DOCUMENT(nics)))
         if (json_get(other, NIC(driver.name)) && json_get(other, NIC(pci.device_id)) &&
-            values_agree(subject->nic, other, NIC(pci.vendor_id)) &&
-            values_agree(subject->nic, other, NIC(pci.device_id)) &&
-            values_agree(subject->nic, other, NIC(pci.subsystem_device_id)))
+            json_agree(subject->nic, other, NIC(pci.vendor_id)) &&
+            json_agree(subject->nic, other, NIC(pci.device_id)) &&
+            json_agree(subject->nic, other, NIC(pci.subsystem_device_id)))
             return true;
     return false;
 }
@@ -33,7 +33,7 @@ static uint64_t usual_rate(const struct subject *subject, const cJSON *port)
             continue;
         cJSON_ArrayForEach (other, json_get(nic, NIC(ports))) {
             uint64_t rate = json_count(other, PORT(rate_mbps));
-            if (rate < own || !values_agree(port, other, PORT(link_layer)))
+            if (rate < own || !json_agree(port, other, PORT(link_layer)))
                 continue;
             votes += rate > own ? 1 : -1;
             fastest = rate > fastest ? rate : fastest;

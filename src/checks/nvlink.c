@@ -107,12 +107,13 @@ static struct links judge(const struct subject *subject)
 
 bool nvlinks_are_starting(const struct subject *subject)
 {
-    return judge(subject).are_starting;
+    return evidence_is_early(subject->document) && judge(subject).are_starting;
 }
 
 void check_nvlink_isolation(const struct subject *subject)
 {
-    struct links links = judge(subject);
+    bool has_link = json_is_true(json_get(subject->gpu, GPU(links))->child, LINK(active));
+    struct links links = has_link ? (struct links){0} : judge(subject);
     if (links.expected && !links.active && !links.are_starting)
         raise_finding(subject,
                       "None of its %zu NVLinks is up, so jobs on several GPUs fail or crawl. Drain the node, "

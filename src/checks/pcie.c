@@ -94,7 +94,7 @@ static bool lags_behind_twins(const struct subject *subject, uint64_t generation
     size_t twins = 0;
     size_t faster = 0;
     for (const cJSON *other = subject->gpus->child; other; other = other->next) {
-        if (other == subject->gpu || !values_agree(subject->gpu, other, GPU(pci.device_id)))
+        if (other == subject->gpu || !json_agree(subject->gpu, other, GPU(pci.device_id)))
             continue;
         twins++;
         /* A twin that is at work says nothing about one that is not. */

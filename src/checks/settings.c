@@ -23,16 +23,15 @@ void check_pending_modes(const struct subject *subject)
 
 static bool is_same_part(const cJSON *a, const cJSON *b)
 {
-    return values_agree(a, b, GPU(model)) && values_agree(a, b, GPU(part_number)) &&
-           values_agree(a, b, GPU(pci.subsystem_vendor_id)) &&
-           values_agree(a, b, GPU(pci.subsystem_device_id));
+    return json_agree(a, b, GPU(model)) && json_agree(a, b, GPU(part_number)) &&
+           json_agree(a, b, GPU(pci.subsystem_vendor_id)) && json_agree(a, b, GPU(pci.subsystem_device_id));
 }
 
 static size_t count_same_vbios(const cJSON *gpus, const cJSON *gpu)
 {
     size_t count = 0;
     for (const cJSON *other = gpus->child; other; other = other->next)
-        count += values_agree(gpu, other, GPU(vbios_version)) && is_same_part(gpu, other);
+        count += json_agree(gpu, other, GPU(vbios_version)) && is_same_part(gpu, other);
     return count;
 }
 
@@ -44,7 +43,7 @@ static bool may_have_own_vbios(const struct subject *subject)
     bool is_in_guest = gpu_is_in_guest(subject);
     for (const cJSON *other = subject->gpus->child; other && is_in_guest && json_get(gpu, GPU(serial));
          other = other->next)
-        if (values_agree(gpu, other, GPU(serial)) && !values_agree(gpu, other, GPU(vbios_version)))
+        if (json_agree(gpu, other, GPU(serial)) && !json_agree(gpu, other, GPU(vbios_version)))
             return true;
     return json_is_true(gpu, GPU(multi_gpu_board));
 }

@@ -100,8 +100,7 @@ void check_sources(const struct subject *subject)
         const cJSON *error;
         cJSON_ArrayForEach (error, errors_of(subject->document, job->source)) {
             const char *scope = json_text(error, ERROR(scope));
-            bool is_told =
-                told && json_equal(json_get(told, ERROR(library)), json_get(error, ERROR(library)));
+            bool is_told = told && json_agree(told, error, ERROR(library));
             if (is_from(job->walker, error) && !is_hung(error) &&
                 (text_equal(scope, SCOPE_SOURCE) || (text_equal(scope, SCOPE_DEVICE) && !is_told))) {
                 raise_failure(subject, job->source, error);
@@ -171,10 +170,11 @@ void check_gpus_are_known(const struct subject *subject)
         raise_gap(subject, "The list of PCI devices", gap);
         return;
     }
-    for (const cJSON *gpu = subject->gpus->child; gpu; gpu = gpu->next)
+    bool is_in_doubt = gpu_count_is_in_doubt(subject);
+    for (const cJSON *gpu = subject->gpus->child; gpu && is_in_doubt; gpu = gpu->next)
         if (find_health_gap(subject, gpu).source || gpu_waits_for_fabric(subject->document, gpu))
             return;
-    if (gpu_count_is_in_doubt(subject))
+    if (is_in_doubt)
         raise_finding(subject,
                       "The usable GPUs could not be counted, because a source was left out or failed. "
                       "Run gpuinv with all sources, where it may open the GPUs.");

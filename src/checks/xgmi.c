@@ -32,7 +32,7 @@ static struct hive survey(const struct subject *subject, const char *modules)
         return hive;
     hive.own = document_count_active(links);
     for (const cJSON *other = subject->gpus->child; other; other = other->next) {
-        if (other == gpu || !document_gpu_is_ready(other) || !values_agree(gpu, other, GPU(pci.device_id)))
+        if (other == gpu || !document_gpu_is_ready(other) || !json_agree(gpu, other, GPU(pci.device_id)))
             continue;
         size_t theirs = document_count_active(json_get(other, GPU(links)));
         hive.twins++;
@@ -40,7 +40,7 @@ static struct hive survey(const struct subject *subject, const char *modules)
         hive.most = theirs > hive.most ? theirs : hive.most;
         /* One that has no link at all has a finding of its own, and is no fault of the others. */
         hive.peers +=
-            theirs && json_get(gpu, GPU(fabric.hive_id)) && values_agree(gpu, other, GPU(fabric.hive_id));
+            theirs && json_get(gpu, GPU(fabric.hive_id)) && json_agree(gpu, other, GPU(fabric.hive_id));
     }
     return hive;
 }

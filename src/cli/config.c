@@ -22,6 +22,8 @@ struct reader {
     const struct option *option; /* whose value that is */
     cJSON *lines;                /* of the keys so far */
     cJSON *names;                /* in the mappings of this key so far */
+    uint32_t unusual;            /* the first such character outside quotes */
+    size_t unusual_line;
     struct options *options;
     struct options unused; /* takes the keys that do not hold for this command */
     struct error *error;
@@ -101,11 +103,10 @@ static const char *scalar(struct reader *reader, const cJSON *value)
              "one value is expected here, not a list or mapping; quote it if it starts with { or [");
         return NULL;
     }
-    uint32_t unusual =
-        yaml_is_unquoted(value) ? text_find_unusual(value->valuestring, strlen(value->valuestring)) : 0;
-    if (unusual)
-        diagnose("%s:%zu: U+%04X is taken as part of the value; retype it, or put the value in plain quotes",
-                 reader->path, *reader->line, unusual);
+    if (!reader->unusual && yaml_is_unquoted(value)) {
+        reader->unusual = text_find_unusual(value->valuestring, strlen(value->valuestring));
+        reader->unusual_line = *reader->line;
+    }
     return text_trim(value->valuestring);
 }
 
@@ -254,6 +255,9 @@ bool config_parse(const char *path, const char *text, size_t length, struct opti
     struct reader reader = {.path = path, .lines = cJSON_CreateObject(), .options = options, .error = error};
     options_start(&reader.unused);
     bool valid = settings_file_parse(path, text, length, read_settings, &reader, error);
+    if (valid && reader.unusual)
+        diagnose("%s:%zu: U+%04X is taken as part of the value; retype it, or put the value in plain quotes",
+                 path, reader.unusual_line, reader.unusual);
     options_free(&reader.unused);
     cJSON_Delete(reader.lines);
     cJSON_Delete(reader.names);

@@ -3,7 +3,6 @@
 #include "checks/digest.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "document/document.h"
 #include "document/fingerprint.h"
 #include "document/redact.h"
 

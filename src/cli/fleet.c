@@ -115,11 +115,10 @@ static enum status run_fleet(const struct options *options)
     const struct fleet_format *format = fleet_format_of(output_format(options));
     if (!check_usage(options, format))
         return STATUS_USAGE;
-    char *search = options->find ? copy_text(options->find) : NULL;
     struct fleet fleet = FLEET_EMPTY;
     fleet.maker.policy = &options->inventory.policy;
     fleet.maker.questions = &options->questions;
-    fleet.maker.search = search && *text_trim(search) ? text_trim(search) : options->find;
+    fleet.maker.search = options->find;
     fleet.maker.write_row = format->write_row;
     fleet.maker.describe = format->describe;
     fleet.until = options->at;
@@ -139,7 +138,6 @@ static enum status run_fleet(const struct options *options)
         status = status_worst(status, answer(options, format, &fleet));
     }
     fleet_free(&fleet);
-    free(search);
     return status;
 }
 

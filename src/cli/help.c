@@ -5,43 +5,29 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "probe/values.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const char *heading_of(enum option_group group)
 {
-    switch (group) {
-    case GROUP_FORMAT:
-        return "Output";
-    case GROUP_DOCUMENT:
-    case GROUP_FROM:
-        return "Document";
-    case GROUP_STRICT:
-    case GROUP_CHECK:
-    case GROUP_VERDICT:
-        return "Verdict";
-    case GROUP_COLLECT:
-        return "Collection";
-    case GROUP_STATE:
-    case GROUP_STATE_FOLDER:
-    case GROUP_POST:
-        return "Delivery";
-    case GROUP_NETBOX:
-        return "NetBox";
-    case GROUP_SEND:
-    case GROUP_PUSH:
-        return "Delivery and NetBox";
-    case GROUP_FLEET:
-    case GROUP_FIND:
-    case GROUP_HISTORY:
-        return "Fleet and history";
-    case GROUP_BASELINE:
-        return "Baseline";
-    case GROUP_GENERAL:
-        return "General";
-    }
-    return "";
+    static const struct symbol headings[] = {
+        {GROUP_FORMAT, "Output"},
+        {GROUP_DOCUMENT | GROUP_FROM, "Document"},
+        {GROUP_STRICT | GROUP_CHECK | GROUP_VERDICT, "Verdict"},
+        {GROUP_COLLECT, "Collection"},
+        {GROUP_STATE | GROUP_STATE_FOLDER | GROUP_POST, "Delivery"},
+        {GROUP_NETBOX, "NetBox"},
+        {GROUP_SEND | GROUP_PUSH, "Delivery and NetBox"},
+        {GROUP_FLEET | GROUP_FIND | GROUP_HISTORY, "Fleet and history"},
+        {GROUP_BASELINE, "Baseline"},
+        {UINT64_MAX, "General"},
+    };
+    const struct symbol *heading = headings;
+    while (!(heading->value & group))
+        heading++;
+    return heading->name;
 }
 
 static void add_row(struct buffer *out, char *left, const char *help)

@@ -15,10 +15,9 @@ static cJSON *list_misdated(const struct archive *archive)
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < archive->misdated.count; i++) {
         struct stamp stamp = archive->misdated.items[i].stamp;
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(list);
         json_set(entry, TIMELINE(file), json_string(archive->documents.files.items[stamp.file].path));
         json_set(entry, TIMELINE(collected_at), json_take_string(clock_format(stamp.collected)));
-        json_append(list, entry);
     }
     if (list->child)
         diagnose("documents that are left out because their clock was wrong: %zu, such as %s, dated %s",
@@ -54,11 +53,10 @@ static void name_absent(struct expected_nodes *nodes)
 
 static enum status run_history(const struct options *options)
 {
-    char *search = options->find ? copy_text(options->find) : NULL;
     struct expected_nodes nodes = expected_nodes_start(&options->nodes);
     struct archive archive = ARCHIVE_EMPTY;
     archive.nodes = nodes.count ? &nodes : NULL;
-    archive.search = search && *text_trim(search) ? text_trim(search) : options->find;
+    archive.search = options->find;
     archive.drops_misdated = true;
     archive_read(&archive, options->operands, options->operand_count);
     struct history history = {.archive = &archive,
@@ -69,9 +67,9 @@ static enum status run_history(const struct options *options)
     cJSON *misdated = list_misdated(&archive);
     enum status status =
         archive.documents.bad_files->child || history.has_lost_documents ? STATUS_USAGE : STATUS_OK;
-    bool is_found = archive.servers.count && (!search || history.card_places.count);
+    bool is_found = archive.servers.count && (!archive.search || history.card_places.count);
     name_absent(&nodes);
-    if (!is_found && search && archive.servers.count)
+    if (!is_found && archive.search && archive.servers.count)
         diagnose("no card's serial or UUID holds '%s'", archive.search);
     if (!is_found)
         status = status_worst(status, STATUS_NO);
@@ -82,7 +80,6 @@ static enum status run_history(const struct options *options)
     cJSON_Delete(misdated);
     history_free(&history);
     archive_free(&archive);
-    free(search);
     return status;
 }
 

@@ -19,8 +19,10 @@
 #define HOUR (3600 * SECOND)
 #define DAY (24 * HOUR)
 
+#define UNUSED __attribute__((unused))
 #define SETTER(name)                                                                                         \
-    static bool name(struct options *options, const struct option *option, char *value, struct error *error)
+    static bool name(struct options *options, UNUSED const struct option *option, UNUSED char *value,        \
+                     UNUSED struct error *error)
 
 static void *member_of(struct options *options, const struct option *option)
 {
@@ -29,8 +31,6 @@ static void *member_of(struct options *options, const struct option *option)
 
 SETTER(set_switch)
 {
-    (void)value;
-    (void)error;
     *(bool *)member_of(options, option) = true;
     return true;
 }
@@ -39,6 +39,11 @@ SETTER(set_text)
 {
     *(const char **)member_of(options, option) = value;
     return *value || fail(error, "the value is empty");
+}
+
+SETTER(set_search)
+{
+    return set_text(options, option, value[strspn(value, " \t")] ? text_trim(value) : value, error);
 }
 
 SETTER(set_count)
@@ -95,19 +100,16 @@ SETTER(set_moment)
 
 SETTER(set_where)
 {
-    (void)option;
     return questions_add_condition(&options->questions, value, error);
 }
 
 SETTER(set_group_by)
 {
-    (void)option;
     return questions_set_groups(&options->questions, value, error);
 }
 
 SETTER(set_columns)
 {
-    (void)option;
     return questions_set_columns(&options->questions, value, error);
 }
 
@@ -216,7 +218,6 @@ SETTER(set_name)
 
 SETTER(set_label)
 {
-    (void)option;
     const char *equals = strchr(value, '=');
     if (!text_is_utf8(value, strlen(value)))
         return fail(error, "'%s' is not UTF-8", value);
@@ -230,14 +231,12 @@ SETTER(set_label)
 
 SETTER(set_fail_on)
 {
-    (void)option;
     options->strict = true;
     return policy_escalate(&options->inventory.policy, value, error);
 }
 
 SETTER(set_ignore)
 {
-    (void)option;
     return policy_ignore(&options->inventory.policy, value, error);
 }
 
@@ -257,7 +256,6 @@ SETTER(set_method)
 
 SETTER(set_header)
 {
-    (void)option;
     struct post_options *post = &options->delivery.post;
     post->headers = grow(post->headers, post->header_count, sizeof *post->headers);
     post->headers[post->header_count++] = value;
@@ -337,7 +335,7 @@ const struct option option_table[] = {
     {"columns", 0, GROUP_FLEET, "LIST", "the columns of csv, by name or path", .set = set_columns, .value = VALUE_LIST},
     {"at", 0, GROUP_FLEET, "WHEN", "the fleet as it was then: a date, a time or an age", .set = set_moment, .member = IN(at)},
     {"expect-nodes", 0, GROUP_FLEET, "NODES", "these should report: 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(expected_nodes), .value = VALUE_ITEM},
-    {"find", 0, GROUP_FIND, "TEXT", "only the cards whose serial or UUID holds TEXT", .set = set_text, .member = IN(find)},
+    {"find", 0, GROUP_FIND, "TEXT", "only the cards whose serial or UUID holds TEXT", .set = set_search, .member = IN(find)},
     {"node", 0, GROUP_HISTORY, "NODES", "only these: an id, 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(nodes), .value = VALUE_ITEM},
     {"since", 0, GROUP_HISTORY, "WHEN", "only from then on: a date, a time or an age", .set = set_moment, .member = IN(since)},
 

@@ -1,6 +1,5 @@
 /* gpuinv queue: list, retry or drop the documents that were not delivered. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

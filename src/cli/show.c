@@ -1,5 +1,4 @@
 /* gpuinv show: everything about one GPU or NIC. */
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/document.h"
 #include "cli/output.h"

@@ -14,7 +14,7 @@ static enum status run_topology(const struct options *options)
         return STATUS_USAGE;
     enum status status;
     if (output_format(options) == &table_format) {
-        status = output_result(options, document, topology_print);
+        status = output_stream(options, topology_print, document);
     } else {
         struct long_list paths = topology_open(document);
         status = output_list(options, paths);

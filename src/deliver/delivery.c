@@ -6,52 +6,24 @@
 #include "state/folder.h"
 #include "state/run_order.h"
 
-static const struct row {
-    const struct destination *destination;
-    size_t options; /* their offset in struct delivery_options */
-} rows[] = {
-    {&post_destination, offsetof(struct delivery_options, post)},
-    {&netbox_destination, offsetof(struct delivery_options, netbox)},
-};
-
-/* The destination's own options, or NULL when they do not ask for it. */
-static const void *wanted(const struct row *row, const struct delivery_options *options)
-{
-    const void *own = (const char *)options + row->options;
-    return row->destination->is_wanted(own) ? own : NULL;
-}
-
-static int64_t count_wanted(const struct delivery_options *options)
-{
-    int64_t count = 0;
-    for (const struct row *row = rows; row < rows + COUNT(rows); row++)
-        count += wanted(row, options) != NULL;
-    return count;
-}
-
 bool delivery_is_wanted(const struct delivery_options *options)
 {
-    return count_wanted(options) > 0;
+    return options->post.url || options->netbox.url;
 }
 
 bool delivery_check(const struct delivery_options *options, struct error *error)
 {
     if (delivery_is_wanted(options) && options->http.key && !options->http.cert)
         return fail(error, "--key needs --cert");
-    for (const struct row *row = rows; row < rows + COUNT(rows); row++)
-        if (wanted(row, options) && !row->destination->check(wanted(row, options), &options->http, error))
-            return false;
-    return true;
+    return (!options->post.url || endpoint_check(&options->post, &options->http, error)) &&
+           (!options->netbox.url || netbox_check(&options->netbox, &options->http, error));
 }
 
 bool delivery_check_files(const struct delivery_options *options, struct error *error)
 {
-    if (delivery_is_wanted(options) && !http_check_files(&options->http, error))
-        return false;
-    for (const struct row *row = rows; row < rows + COUNT(rows); row++)
-        if (wanted(row, options) && !row->destination->check_files(wanted(row, options), error))
-            return false;
-    return true;
+    return (!delivery_is_wanted(options) || http_check_files(&options->http, error)) &&
+           (!options->post.url || endpoint_check_files(&options->post, error)) &&
+           (!options->netbox.url || netbox_check_files(&options->netbox, error));
 }
 
 void delivery_prepare(const struct delivery_options *options)
@@ -68,16 +40,17 @@ enum status delivery_run(const struct delivery_options *options, const cJSON *do
 {
     enum status status = STATUS_OK;
     int64_t start = clock_now();
-    int64_t count = count_wanted(options);
-    int64_t begun = 0;
-    for (const struct row *row = rows; begun < count; row++) {
-        if (!wanted(row, options))
-            continue;
-        /* One that is down must leave time for those after it. */
-        struct http http;
-        http_start(&http, &options->http, start + options->timeout * ++begun / count);
-        status = status_worst(status, row->destination->send(wanted(row, options), &http, document,
-                                                             options->dry_run ? plan : NULL));
+    struct http http;
+    plan = options->dry_run ? plan : NULL;
+    if (options->post.url) {
+        /* An endpoint that is down must leave time for NetBox. */
+        http_start(&http, &options->http, start + options->timeout / (options->netbox.url ? 2 : 1));
+        status = post_deliver(&options->post, &http, document, plan);
+        http_free(&http);
+    }
+    if (options->netbox.url) {
+        http_start(&http, &options->http, start + options->timeout);
+        status = status_worst(status, netbox_deliver(&options->netbox, &http, document, plan));
         http_free(&http);
     }
     return status;

@@ -10,7 +10,6 @@
 #include "deliver/http/url.h"
 #include "document/placeholders.h"
 #include "state/queue_notes.h"
-#include "state/run_order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -133,13 +132,9 @@ static bool has_folder(const char *identity)
 static bool admit(const struct queue *queue, const cJSON *document, const char *key,
                   const struct post_options *options, bool *is_current, struct error *error)
 {
-    int64_t started = run_order_await(queue->deadline);
-    bool is_locked = queue_lock(queue, error);
-    run_order_end();
-    if (!is_locked)
+    bool is_latest;
+    if (!queue_begin_run(queue, document, &is_latest, error))
         return false;
-    queue_sweep(queue);
-    bool is_latest = queue_note_run(queue, started, document);
     *is_current = is_latest && options->if_changed && queue_is_current(queue, document, options->heartbeat);
     bool is_done = !is_latest || *is_current || queue_add(queue, document, key, error);
     queue_unlock(queue);

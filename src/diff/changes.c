@@ -4,10 +4,9 @@
 
 cJSON *change_add(cJSON *changes, const char *kind)
 {
-    cJSON *change = cJSON_CreateObject();
+    cJSON *change = json_add_object(changes);
     json_set(change, CHANGE(kind), json_string(kind));
     json_set(change, CHANGE(gpu_ids), cJSON_CreateArray());
-    json_append(changes, change);
     return change;
 }
 
@@ -25,4 +24,9 @@ void change_add_device(cJSON *change, const struct device_kind *kind, const char
     if (!json_get(change, key))
         json_set(change, key, cJSON_CreateArray());
     json_append(json_get(change, key), id ? cJSON_CreateString(id) : NULL);
+}
+
+cJSON *change_ids(const cJSON *change)
+{
+    return json_get(change, json_get(change, CHANGE(nic_ids)) ? CHANGE(nic_ids) : CHANGE(gpu_ids));
 }

@@ -9,6 +9,8 @@
 cJSON *change_add(cJSON *changes, const char *kind);
 /* The same for a kind such as gpu_added, of which only the last word is given. */
 cJSON *change_add_for(cJSON *changes, const struct device_kind *kind, const char *what);
+/* Its nic_ids, or else its gpu_ids. */
+cJSON *change_ids(const cJSON *change);
 /* Adds an id to its gpu_ids or nic_ids. */
 void change_add_device(cJSON *change, const struct device_kind *kind, const char *id);
 /* Values of the devices that both sides have. Devices with the same change share one entry. */

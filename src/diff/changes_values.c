@@ -78,7 +78,7 @@ static char *list_values(const cJSON *partitions, const char *path)
 static bool lists_agree(const cJSON *old, const cJSON *new, const char *path)
 {
     for (old = old->child, new = new->child; old &&new; old = old->next, new = new->next)
-        if (!json_equal(json_get(old, path), json_get(new, path)))
+        if (!json_agree(old, new, path))
             return false;
     return old == new;
 }

@@ -1,7 +1,6 @@
 /* Putting the changes together, with what could not be compared. */
 #include "diff/diff.h"
 
-#include "base/text.h"
 #include "diff/changes.h"
 #include "document/document.h"
 #include "render/columns.h"
@@ -186,8 +185,7 @@ cJSON *diff_make(const cJSON *old, const cJSON *new)
         changes_in_values(&pairings[kind], changes);
     }
     changes_in_findings(pairings, changes);
-    bool has_other_fingerprint =
-        !json_equal(json_get(old, DOCUMENT(fingerprint)), json_get(new, DOCUMENT(fingerprint)));
+    bool has_other_fingerprint = !json_agree(old, new, DOCUMENT(fingerprint));
     for (enum side side = OLD; side < SIDES && has_other_fingerprint; side++)
         if (json_is_true(old, DOCUMENT(complete)) && json_is_true(new, DOCUMENT(complete)))
             compare_queries(&pairings[GPUS], side, changes);

@@ -8,18 +8,13 @@
 
 #include <stdlib.h>
 
-static bool agree(const cJSON *a, const cJSON *b, const char *path)
-{
-    return text_equal(json_text(a, path), json_text(b, path));
-}
-
 static void judge_nic(const struct pairing *pairing, struct pair *pair)
 {
     for (enum side side = OLD; side < SIDES; side++)
         pair->is_blind[side] = !pair->devices[side] && pairing->sights[side].sees_less_around &&
                                !json_is_true(pairing->documents[side], DOCUMENT(complete));
-    pair->is_moved =
-        pair->devices[OLD] && pair->devices[NEW] && !agree(pair->devices[OLD], pair->devices[NEW], NIC(id));
+    pair->is_moved = pair->devices[OLD] && pair->devices[NEW] &&
+                     !json_agree(pair->devices[OLD], pair->devices[NEW], NIC(id));
     pair->is_replaced = identity_compare(pair->devices[OLD], pair->devices[NEW]) == IDENTITY_OTHER;
 }
 
@@ -31,7 +26,7 @@ static void judge_gpu(const struct pairing *pairing, struct pair *pair)
         pair->is_blind[old ? NEW : OLD] = sight_may_miss(&pairing->sights[old ? NEW : OLD], old ? old : new);
         return;
     }
-    pair->is_moved = !agree(old, new, GPU(id)) && sight_has_firm_id(pairing->sights, old) &&
+    pair->is_moved = !json_agree(old, new, GPU(id)) && sight_has_firm_id(pairing->sights, old) &&
                      sight_has_firm_id(pairing->sights, new);
     pair->is_replaced = identity_compare(old, new) == IDENTITY_OTHER;
     pair->is_blind[OLD] = sight_may_miss_values(&pairing->sights[OLD], old, new);
@@ -76,7 +71,7 @@ static void match_by(struct pairing *pairing, const cJSON **alone, size_t count,
     for (size_t j = 0; j < count; j++) {
         for (size_t i = 0; i < pairing->count && alone[j]; i++) {
             struct pair *pair = &pairing->pairs[i];
-            if (!pair->devices[NEW] && (!by_place || agree(pair->devices[OLD], alone[j], GPU(id))) &&
+            if (!pair->devices[NEW] && (!by_place || json_agree(pair->devices[OLD], alone[j], GPU(id))) &&
                 (!by_identity || identity_is_certain(pair->devices[OLD], alone[j]))) {
                 pair->devices[NEW] = alone[j];
                 alone[j] = NULL;

@@ -49,11 +49,6 @@ static void add_card(struct line *line, const cJSON *gpu)
             buffer_format(&line->text, ", %s", json_text(gpu, key->path));
 }
 
-static bool agree(const cJSON *a, const cJSON *b, const char *key)
-{
-    return json_equal(json_get(a, key), json_get(b, key));
-}
-
 static bool follows_driver(const char *field)
 {
     const struct key_path *key = keys_find(OF_GPU, field);
@@ -64,8 +59,8 @@ static bool follows(const cJSON *change, const cJSON *upgrade)
 {
     return text_equal(json_text(upgrade, CHANGE(field)), GPU(driver.version)) &&
            text_equal(json_text(change, CHANGE(kind)), "gpu_changed") &&
-           agree(change, upgrade, CHANGE(kind)) && follows_driver(json_text(change, CHANGE(field))) &&
-           agree(change, upgrade, CHANGE(gpu_ids));
+           json_agree(change, upgrade, CHANGE(kind)) && follows_driver(json_text(change, CHANGE(field))) &&
+           json_agree(change, upgrade, CHANGE(gpu_ids));
 }
 
 static void tell_value(struct line *line)
@@ -86,7 +81,7 @@ static void tell_device_value(struct line *line)
             return;
         }
         if (follows(other, line->change) &&
-            !(agree(other, line->change, CHANGE(old)) && agree(other, line->change, CHANGE(new)))) {
+            !(json_agree(other, line->change, CHANGE(old)) && json_agree(other, line->change, CHANGE(new)))) {
             buffer_add(&line->text, ", with ");
             add_values(line, other);
             cJSON *along = json_copy(other);
@@ -102,7 +97,7 @@ static void tell_card(struct line *line)
     const cJSON *old = json_get(line->change, is_nic ? CHANGE(old_nic) : CHANGE(old_gpu));
     const cJSON *new = json_get(line->change, is_nic ? CHANGE(new_nic) : CHANGE(new_gpu));
     buffer_add(&line->text, is_nic ? "NIC " : "");
-    bool is_moved = old && new && !agree(old, new, GPU(id));
+    bool is_moved = old && new && !json_agree(old, new, GPU(id));
     buffer_add(&line->text, json_text(old ? old : new, GPU(id)));
     if (is_moved)
         buffer_format(&line->text, " -> %s", json_text(new, GPU(id)));

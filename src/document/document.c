@@ -190,3 +190,19 @@ bool document_has_same_digest(const cJSON *document, const cJSON *other)
                           : DOCUMENT(fingerprint);
     return text_equal(json_text(document, key), json_text(other, key));
 }
+
+bool document_is_brief(const cJSON *document)
+{
+    const cJSON *source;
+    cJSON_ArrayForEach (source, json_get(document, DOCUMENT(sources)))
+        for (const cJSON *item = cJSON_IsObject(source) ? source->child : NULL; item; item = item->next)
+            if (document_is_raw_list(item->string))
+                return false;
+    return true;
+}
+
+bool finding_is_same(const cJSON *a, const cJSON *b)
+{
+    return json_agree(a, b, FINDING(code)) && json_agree(a, b, FINDING(path)) &&
+           !text_compare(finding_subject(a), finding_subject(b));
+}

@@ -93,6 +93,8 @@ const cJSON *document_find_device(const cJSON *document, const char *id);
 
 /* The id of what a finding is about; NULL for the node. */
 const char *finding_subject(const cJSON *finding);
+/* Whether two findings have the same code, subject and rule. */
+bool finding_is_same(const cJSON *a, const cJSON *b);
 
 /* The 1 of schema version 1.1.0. */
 unsigned document_minor_version(const cJSON *document);
@@ -114,5 +116,6 @@ bool document_is_raw_list(const char *key);
 void document_abridge(cJSON *document);
 /* Whether they say the same of their node: by the digest, or by the fingerprint if one of them has none. */
 bool document_has_same_digest(const cJSON *document, const cJSON *other);
+bool document_is_brief(const cJSON *document);
 
 #endif

@@ -134,10 +134,9 @@ static cJSON *list_nearest(struct position gpu, const struct position *nics, siz
     for (size_t i = 0; nearest && i < count; i++) {
         if (find_path(&gpu, &nics[i]) != best)
             continue;
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(nearest);
         json_set(entry, NEAREST_NIC(id), json_copy(json_get(nics[i].device, NIC(id))));
         json_set(entry, NEAREST_NIC(pcie), json_string(pcie_path_name(best)));
-        json_append(nearest, entry);
     }
     return nearest;
 }

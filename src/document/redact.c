@@ -1,10 +1,10 @@
 /* Finding private values by the document's shape, and replacing them. */
 #include "document/redact.h"
+#include "base/set.h"
 #include "base/text.h"
 #include "document/document.h"
 
 #include <ctype.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,8 +95,7 @@ static const char *name_for(struct stand_ins *stand_ins, const char *text, bool 
         stand_in = allocate(1, sizeof *stand_in);
         *stand_in =
             (struct stand_in){copy_text(text), strlen(text), make_stand_in(text, ++stand_ins->count), false};
-        if (!tsearch(stand_in, &stand_ins->tree, compare_stand_ins))
-            memory_exhausted();
+        set_add(&stand_ins->tree, stand_in, compare_stand_ins);
         stand_ins->longest = stand_in->length > stand_ins->longest ? stand_in->length : stand_ins->longest;
     }
     stand_in->is_sought |= is_sought;

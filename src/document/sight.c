@@ -87,7 +87,7 @@ bool sight_has_own_error(const struct sight *sight, const cJSON *own, const cJSO
         const cJSON *alike = NULL;
         do
             alike = evidence_next_error(sight->other, twin, alike);
-        while (alike && !json_equal(json_get(alike, ERROR(call)), json_get(error, ERROR(call))));
+        while (alike && !json_agree(alike, error, ERROR(call)));
         if (!alike)
             return true;
     }

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "document/evidence.h"
 #include "render/columns.h"
-#include "render/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,11 +33,6 @@ static const char *keep_like(struct node_maker *maker, const char *text, const c
                              size_t index)
 {
     return before && text_equal(before[index], text) ? before[index] : text_pool_keep(&maker->texts, text);
-}
-
-static char *copy_known(const char *text)
-{
-    return text ? copy_text(text) : NULL;
 }
 
 static void take_facts(struct node_maker *maker, const cJSON *device, const char *const *before,
@@ -154,6 +148,12 @@ static const char *keep_active_ports(struct node_maker *maker, const cJSON *nics
 static void take_surroundings(struct node_maker *maker, struct fleet_node *node, const cJSON *document)
 {
     const cJSON *nics = json_get(document, DOCUMENT(nics));
+    size_t count = 0;
+    for (size_t i = 0; i < node->gpu_count; i++)
+        count += node->gpus[i].counts;
+    /* A node that could not count its GPUs has no odd number of them. */
+    if (node->complete || evidence_has_pci_list(document))
+        node->facts[NODE_GPU_COUNT] = text_pool_keep(&maker->texts, text_from_unsigned(count).text);
     node->facts[NODE_BIOS] = keep_value(maker, document, DOCUMENT(host.bios_version));
     node->facts[NODE_BMC] = keep_value(maker, document, DOCUMENT(host.bmc_version));
     node->nics = allocate((size_t)cJSON_GetArraySize(nics), sizeof *node->nics);
@@ -182,10 +182,11 @@ static void take_finding(struct node_maker *maker, struct fleet_node *node, cons
     if (!finding_is_of_baseline(finding))
         return;
     trouble->message = keep_value(maker, finding, FINDING(message));
-    trouble->profile = keep_value(maker, finding, FINDING(profile));
-    trouble->path = keep_value(maker, finding, FINDING(path));
-    trouble->expected = keep_value(maker, finding, FINDING(expected));
-    trouble->actual = keep_value(maker, finding, FINDING(actual));
+    trouble->rule = text_pool_keep_tree(
+        &maker->texts,
+        json_pick(finding,
+                  (const char *const[]){FINDING(code), FINDING(severity), FINDING(profile), FINDING(path),
+                                        FINDING(expected), FINDING(actual), FINDING(message), NULL}));
 }
 
 static void mark_unfit(struct fleet_node *node, const char *gpu_id)
@@ -221,6 +222,7 @@ static bool has_rule(const struct baseline *baseline, const struct fleet_node *n
 static void give_way_to_rules(const struct baseline *baseline, struct fleet_node *node)
 {
     static const char *const node_paths[NODE_FACT_COUNT][3] = {
+        [NODE_GPU_COUNT] = {DOCUMENT(summary.gpu_count), DOCUMENT(gpus)},
         [NODE_NIC_COUNT] = {DOCUMENT(summary.nic_count), DOCUMENT(nics)},
         [NODE_NIC_PORTS] = {OF_PORTS(state), OF_PORTS(rate_mbps)},
         [NODE_BIOS] = {DOCUMENT(host.bios_version)},
@@ -236,8 +238,6 @@ static void give_way_to_rules(const struct baseline *baseline, struct fleet_node
             node->gpus[gpu].compared[i] = NULL;
         free(path);
     }
-    node->has_rule_for_count =
-        has_rule(baseline, node, DOCUMENT(summary.gpu_count)) || has_rule(baseline, node, DOCUMENT(gpus));
     node->has_rule_for_nic_firmware = has_rule(baseline, node, OF_NICS(firmware_version));
 }
 
@@ -249,7 +249,6 @@ struct fleet_node *fleet_node_make(struct node_maker *maker, const cJSON *docume
         .product = keep_value(maker, document, DOCUMENT(host.product)),
         .complete = json_is_true(document, DOCUMENT(complete)),
         .verdict = document_verdict(document),
-        .has_pci_list = evidence_has_pci_list(document),
         .is_picked = questions_accept(maker->questions, document, NULL),
     };
     take_gpus(maker, node, document);

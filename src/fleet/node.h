@@ -27,8 +27,9 @@ enum fact {
     FACT_COUNT,
 };
 
-/* What nodes of one kind should have in common, beside their GPUs. */
+/* What nodes of one kind should have in common. */
 enum node_fact {
+    NODE_GPU_COUNT,
     NODE_NIC_COUNT,
     NODE_NIC_PORTS,
     NODE_BIOS,
@@ -62,10 +63,7 @@ struct trouble {
     bool is_source;
     /* For a finding of the baseline: */
     const char *message;
-    const char *profile;
-    const char *path;
-    const char *expected;
-    const char *actual;
+    const cJSON *rule; /* the finding without its device and its marks */
 };
 
 struct fleet_node {
@@ -77,13 +75,10 @@ struct fleet_node {
     time_t collected;
     bool complete;
     enum verdict verdict;
-    bool has_pci_list;
-    bool shares_id;        /* with another server */
-    enum truth is_picked;  /* by the conditions of --where on the node */
-    bool has_gpu_in_doubt; /* for which those on a GPU cannot be told */
-    /* A rule of the baseline takes the place of the vote on these: */
-    bool has_rule_for_count;
-    bool has_rule_for_nic_firmware;
+    bool shares_id;                 /* with another server */
+    enum truth is_picked;           /* by the conditions of --where on the node */
+    bool has_gpu_in_doubt;          /* for which those on a GPU cannot be told */
+    bool has_rule_for_nic_firmware; /* which takes the place of the vote on it */
     struct fleet_gpu *gpus;
     size_t gpu_count;
     const char *

@@ -3,7 +3,6 @@
 
 #include "base/majority.h"
 #include "base/text.h"
-#include "document/document.h"
 #include "fleet/keys.h"
 #include "fleet/tally.h"
 
@@ -118,7 +117,7 @@ static void add_outliers(struct tally *tally, const char *field, cJSON *outliers
             if (alike.marks == usual.marks || !list ||
                 (list == splits && are_on_the_same_nodes(alike, usual)))
                 continue;
-            cJSON *outlier = cJSON_CreateObject();
+            cJSON *outlier = json_add_object(list);
             json_set(outlier, ENTRY(product), json_string(alike.marks->keys[0]));
             json_set(outlier, ENTRY(model), json_string(alike.marks->keys[1]));
             json_set(outlier, ENTRY(field), json_string(field));
@@ -126,31 +125,9 @@ static void add_outliers(struct tally *tally, const char *field, cJSON *outliers
             json_set(outlier, ENTRY(usual_value), json_string(usual.marks->keys[2]));
             json_set(outlier, ENTRY(usual_node_count), json_unsigned(usual_count));
             json_set(outlier, ENTRY(nodes), list_nodes(alike));
-            json_append(list, outlier);
         }
     }
     free(tally->marks);
-}
-
-static void compare_counts(struct fleet *fleet, const char *const *models, cJSON *roll_up)
-{
-    struct tally tally = {0};
-    for (size_t i = 0; i < fleet->node_count; i++) {
-        const struct fleet_node *node = fleet->nodes[i];
-        /* A node that could not count its GPUs has no odd number of them. */
-        if (!models[i] || !(node->complete || node->has_pci_list) || node->has_rule_for_count)
-            continue;
-        size_t count = 0;
-        for (size_t j = 0; j < node->gpu_count; j++)
-            count += node->gpus[j].counts;
-        char *text = format_text("%zu", count);
-        tally_add(&tally,
-                  (struct mark){.keys = {node->product, models[i], text_pool_keep(&fleet->maker.texts, text)},
-                                .node = node});
-        free(text);
-    }
-    add_outliers(&tally, "gpu_count", json_get(roll_up, ROLL_UP(outliers)),
-                 json_get(roll_up, ROLL_UP(splits)));
 }
 
 static void compare_key(const struct fleet *fleet, const char *const *models, size_t index, cJSON *roll_up)
@@ -176,23 +153,23 @@ static void compare_key(const struct fleet *fleet, const char *const *models, si
                  is_version ? NULL : json_get(roll_up, ROLL_UP(splits)));
 }
 
-static void compare_node_facts(const struct fleet *fleet, const char *const *models, cJSON *roll_up)
+static void compare_node_fact(const struct fleet *fleet, const char *const *models, enum node_fact fact,
+                              cJSON *roll_up)
 {
-    static const char *const fields[NODE_FACT_COUNT] = {[NODE_NIC_COUNT] = "nic_count",
+    static const char *const fields[NODE_FACT_COUNT] = {[NODE_GPU_COUNT] = "gpu_count",
+                                                        [NODE_NIC_COUNT] = "nic_count",
                                                         [NODE_NIC_PORTS] = "nic_ports",
                                                         [NODE_BIOS] = DOCUMENT(host.bios_version),
                                                         [NODE_BMC] = DOCUMENT(host.bmc_version)};
-    for (enum node_fact fact = 0; fact < NODE_FACT_COUNT; fact++) {
-        struct tally tally = {0};
-        for (size_t i = 0; i < fleet->node_count; i++) {
-            const struct fleet_node *node = fleet->nodes[i];
-            if (models[i] && node->facts[fact])
-                tally_add(&tally,
-                          (struct mark){.keys = {node->product, models[i], node->facts[fact]}, .node = node});
-        }
-        add_outliers(&tally, fields[fact], json_get(roll_up, ROLL_UP(outliers)),
-                     json_get(roll_up, ROLL_UP(splits)));
+    struct tally tally = {0};
+    for (size_t i = 0; i < fleet->node_count; i++) {
+        const struct fleet_node *node = fleet->nodes[i];
+        if (models[i] && node->facts[fact])
+            tally_add(&tally,
+                      (struct mark){.keys = {node->product, models[i], node->facts[fact]}, .node = node});
     }
+    add_outliers(&tally, fields[fact], json_get(roll_up, ROLL_UP(outliers)),
+                 json_get(roll_up, ROLL_UP(splits)));
 }
 
 /* Each board has firmware of its own, so its id stands for the model. */
@@ -213,37 +190,16 @@ static void compare_nic_firmware(const struct fleet *fleet, cJSON *roll_up)
     add_outliers(&tally, OF_NICS(firmware_version), json_get(roll_up, ROLL_UP(outliers)), NULL);
 }
 
-/* For each compared key, whether the fleet has more than one value of it. The caller frees the array. */
-static bool *find_varied(const struct fleet *fleet)
-{
-    size_t count = fleet_compared_count();
-    bool *is_varied = allocate(count, sizeof *is_varied);
-    const char **seen = allocate(count, sizeof *seen);
-    for (size_t i = 0; i < fleet->node_count; i++) {
-        const struct fleet_node *node = fleet->nodes[i];
-        for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++) {
-            for (size_t key = 0; key < count; key++) {
-                seen[key] = seen[key] ? seen[key] : gpu->compared[key];
-                is_varied[key] |= gpu->compared[key] && gpu->compared[key] != seen[key];
-            }
-        }
-    }
-    free(seen);
-    return is_varied;
-}
-
 void outliers_find(struct fleet *fleet, cJSON *roll_up)
 {
     json_set(roll_up, ROLL_UP(outliers), cJSON_CreateArray());
     json_set(roll_up, ROLL_UP(splits), cJSON_CreateArray());
     const char **models = find_models(fleet);
-    compare_counts(fleet, models, roll_up);
-    bool *is_varied = find_varied(fleet);
+    compare_node_fact(fleet, models, NODE_GPU_COUNT, roll_up);
     for (size_t i = 0; keys_for(USE_PEERS)[i].path; i++)
-        if (is_varied[i])
-            compare_key(fleet, models, i, roll_up);
-    free(is_varied);
-    compare_node_facts(fleet, models, roll_up);
+        compare_key(fleet, models, i, roll_up);
+    for (enum node_fact fact = NODE_GPU_COUNT + 1; fact < NODE_FACT_COUNT; fact++)
+        compare_node_fact(fleet, models, fact, roll_up);
     compare_nic_firmware(fleet, roll_up);
     free(models);
 }

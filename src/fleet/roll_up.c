@@ -14,13 +14,6 @@
 
 #define NO_FACT FACT_COUNT
 
-static cJSON *add_entry(cJSON *list)
-{
-    cJSON *entry = cJSON_CreateObject();
-    json_append(list, entry);
-    return entry;
-}
-
 static cJSON *describe_place(const struct fleet_node *node)
 {
     cJSON *entry = cJSON_CreateObject();
@@ -42,15 +35,17 @@ static const char *fact_of(const struct fleet_gpu *gpu, enum fact fact)
     return fact == NO_FACT ? NULL : fact == FACT_MODEL ? gpu->counted_model : gpu->facts[fact];
 }
 
-static struct tally tally_gpus(const struct fleet *fleet, enum fact first, enum fact second)
+static struct tally tally_gpus(const struct fleet *fleet, enum fact first, enum fact second,
+                               bool needs_second)
 {
     struct tally tally = {0};
     for (size_t i = 0; i < fleet->node_count; i++) {
         const struct fleet_node *node = fleet->nodes[i];
         for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
-            tally_add(
-                &tally,
-                (struct mark){.keys = {fact_of(gpu, first), fact_of(gpu, second)}, .node = node, .gpu = gpu});
+            if (!needs_second || fact_of(gpu, second))
+                tally_add(&tally, (struct mark){.keys = {fact_of(gpu, first), fact_of(gpu, second)},
+                                                .node = node,
+                                                .gpu = gpu});
     }
     return tally;
 }
@@ -114,7 +109,7 @@ static cJSON *list_groups(const struct fleet *fleet, const struct roll_up_settin
         add_group_marks(paths, fleet->nodes[i], &tally);
     cJSON *groups = cJSON_CreateArray();
     for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        cJSON *entry = add_entry(groups);
+        cJSON *entry = json_add_object(groups);
         uint64_t gpu_count = 0;
         for (size_t i = 0; i < group.count; i++)
             gpu_count += group.marks[i].gpu != NULL;
@@ -131,7 +126,7 @@ static cJSON *list_groups(const struct fleet *fleet, const struct roll_up_settin
 
 static void add_totals(const struct fleet *fleet, const struct roll_up_settings *settings, cJSON *roll_up)
 {
-    struct tally tally = tally_gpus(fleet, NO_FACT, FACT_MODEL);
+    struct tally tally = tally_gpus(fleet, NO_FACT, FACT_MODEL, false);
     json_set_path(roll_up, ROLL_UP(summary.document_count), json_unsigned(fleet->document_count));
     json_set_path(roll_up, ROLL_UP(summary.node_count), json_unsigned(fleet->node_count));
     json_set_path(roll_up, ROLL_UP(summary.gpu_count), json_unsigned(tally.count));
@@ -139,7 +134,7 @@ static void add_totals(const struct fleet *fleet, const struct roll_up_settings 
     json_set_path(roll_up, ROLL_UP(summary.states), count_states(tally_sort(&tally)));
     cJSON *models = cJSON_AddArrayToObject(roll_up, ROLL_UP(models));
     for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        cJSON *entry = add_entry(models);
+        cJSON *entry = json_add_object(models);
         json_set(entry, ENTRY(model), json_string(group.marks->keys[1]));
         json_set(entry, ENTRY(gpu_count), json_unsigned(group.count));
         json_set(entry, ENTRY(node_count), json_unsigned(group_node_count(group)));
@@ -148,21 +143,33 @@ static void add_totals(const struct fleet *fleet, const struct roll_up_settings 
     free(tally.marks);
 }
 
-static cJSON *list_versions(const struct fleet *fleet, enum fact per, enum fact version)
+/* An entry for each group of marks, with its keys under these names and its size under one, if that is given.
+ * Frees the tally. */
+static cJSON *list_alike(struct tally tally, const char *const names[TALLY_KEYS], const char *size_name)
 {
-    struct tally tally = tally_gpus(fleet, per, version);
-    cJSON *versions = cJSON_CreateArray();
+    cJSON *list = cJSON_CreateArray();
     for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        if (!group.marks->keys[1])
-            continue;
-        cJSON *entry = add_entry(versions);
-        json_set(entry, ENTRY(model), json_string(group.marks->keys[0]));
-        json_set(entry, ENTRY(version), json_string(group.marks->keys[1]));
-        json_set(entry, ENTRY(gpu_count), json_unsigned(group.count));
+        cJSON *entry = json_add_object(list);
+        const cJSON *value;
+        cJSON_ArrayForEach (value, group.marks->value)
+            json_set(entry, value->string, json_copy(value));
+        /* A finding's code stands before its severity, by which it is sorted. */
+        if (text_equal(names[1], ENTRY(code)))
+            json_set(entry, ENTRY(code), json_string(group.marks->keys[1]));
+        for (size_t i = 0; i < TALLY_KEYS && names[i]; i++)
+            json_set(entry, names[i], json_string(group.marks->keys[i]));
+        if (size_name)
+            json_set(entry, size_name, json_unsigned(group.count));
         json_set(entry, ENTRY(node_ids), group_node_ids(group));
     }
     free(tally.marks);
-    return versions;
+    return list;
+}
+
+static cJSON *list_versions(const struct fleet *fleet, enum fact per, enum fact version)
+{
+    return list_alike(tally_gpus(fleet, per, version, true),
+                      (const char *[TALLY_KEYS]){ENTRY(model), ENTRY(version)}, ENTRY(gpu_count));
 }
 
 static cJSON *list_nic_firmware(const struct fleet *fleet)
@@ -176,69 +183,25 @@ static cJSON *list_nic_firmware(const struct fleet *fleet)
                                                          nic->facts[FACT_FIRMWARE]},
                                                 .node = node});
     }
-    cJSON *versions = cJSON_CreateArray();
-    for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        cJSON *entry = add_entry(versions);
-        json_set(entry, ENTRY(model), json_string(group.marks->keys[0]));
-        json_set(entry, ENTRY(board_id), json_string(group.marks->keys[1]));
-        json_set(entry, ENTRY(version), json_string(group.marks->keys[2]));
-        json_set(entry, ENTRY(nic_count), json_unsigned(group.count));
-        json_set(entry, ENTRY(node_ids), group_node_ids(group));
-    }
-    free(tally.marks);
-    return versions;
+    return list_alike(tally, (const char *[TALLY_KEYS]){ENTRY(model), ENTRY(board_id), ENTRY(version)},
+                      ENTRY(nic_count));
 }
 
-static cJSON *list_findings(const struct fleet *fleet)
+/* One entry for each code, or for all nodes that break a rule in the same way. */
+static cJSON *list_findings(const struct fleet *fleet, bool by_rule)
 {
     struct tally tally = {0};
     for (size_t i = 0; i < fleet->node_count; i++) {
-        const struct fleet_node *node = fleet->nodes[i];
-        for (size_t j = 0; j < node->trouble_count; j++)
-            if (!node->troubles[j].is_source)
-                tally_add(&tally, (struct mark){.keys = {node->troubles[j].degree, node->troubles[j].name},
-                                                .node = node});
-    }
-    cJSON *findings = cJSON_CreateArray();
-    for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        cJSON *entry = add_entry(findings);
-        json_set(entry, ENTRY(code), json_string(group.marks->keys[1]));
-        json_set(entry, ENTRY(severity), json_string(group.marks->keys[0]));
-        json_set(entry, ENTRY(node_ids), group_node_ids(group));
-    }
-    free(tally.marks);
-    return findings;
-}
-
-/* One entry for all nodes that break a rule in the same way. */
-static cJSON *list_baseline_findings(const struct fleet *fleet)
-{
-    struct tally tally = {0};
-    for (size_t i = 0; i < fleet->node_count; i++) {
-        const struct fleet_node *node = fleet->nodes[i];
-        for (size_t j = 0; j < node->trouble_count; j++) {
-            const struct trouble *trouble = &node->troubles[j];
-            if (trouble->message)
-                tally_add(&tally, (struct mark){.keys = {trouble->degree, trouble->name, trouble->message},
-                                                .node = node,
-                                                .trouble = trouble});
+        for (size_t j = 0; j < fleet->nodes[i]->trouble_count; j++) {
+            const struct trouble *trouble = &fleet->nodes[i]->troubles[j];
+            const char *message = by_rule ? trouble->message : NULL;
+            if (!trouble->is_source && (message || !by_rule))
+                tally_add(&tally, (struct mark){.keys = {trouble->degree, trouble->name, message},
+                                                .node = fleet->nodes[i],
+                                                .value = by_rule ? trouble->rule : NULL});
         }
     }
-    cJSON *list = cJSON_CreateArray();
-    for (struct group group = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &group);) {
-        const struct trouble *trouble = group.marks->trouble;
-        cJSON *entry = add_entry(list);
-        json_set(entry, ENTRY(code), json_string(trouble->name));
-        json_set(entry, ENTRY(severity), json_string(trouble->degree));
-        json_set(entry, ENTRY(profile), json_string(trouble->profile));
-        json_set(entry, ENTRY(path), json_string(trouble->path));
-        json_set(entry, ENTRY(expected), json_string(trouble->expected));
-        json_set(entry, ENTRY(actual), json_string(trouble->actual));
-        json_set(entry, ENTRY(message), json_string(trouble->message));
-        json_set(entry, ENTRY(node_ids), group_node_ids(group));
-    }
-    free(tally.marks);
-    return list;
+    return list_alike(tally, (const char *[TALLY_KEYS]){ENTRY(severity), ENTRY(code)}, NULL);
 }
 
 static cJSON *list_unsound_sources(const struct fleet_node *node)
@@ -247,7 +210,7 @@ static cJSON *list_unsound_sources(const struct fleet_node *node)
     for (size_t i = 0; i < node->trouble_count; i++) {
         if (!node->troubles[i].is_source)
             continue;
-        cJSON *entry = add_entry(list);
+        cJSON *entry = json_add_object(list);
         json_set(entry, ENTRY(source), json_string(node->troubles[i].name));
         json_set(entry, ENTRY(status), json_string(node->troubles[i].degree));
     }
@@ -300,7 +263,7 @@ static int compare_uuids(const void *left, const void *right)
 
 static cJSON *list_duplicates(const struct fleet *fleet)
 {
-    struct tally all = tally_gpus(fleet, NO_FACT, NO_FACT);
+    struct tally all = tally_gpus(fleet, NO_FACT, NO_FACT, false);
     struct tally tally = {.marks = all.marks};
     for (size_t i = 0; i < all.count; i++)
         if (all.marks[i].gpu->uuid)
@@ -313,7 +276,7 @@ static cJSON *list_duplicates(const struct fleet *fleet)
             end++;
         if (tally.marks[start].node == tally.marks[end - 1].node)
             continue;
-        cJSON *entry = add_entry(duplicates);
+        cJSON *entry = json_add_object(duplicates);
         json_set(entry, ENTRY(uuid), json_string(tally.marks[start].gpu->uuid));
         cJSON *places = cJSON_AddArrayToObject(entry, ENTRY(places));
         for (const struct mark *mark = tally.marks + start; mark < tally.marks + end; mark++)
@@ -349,10 +312,10 @@ cJSON *roll_up_make(struct fleet *fleet, const struct roll_up_settings *settings
     json_set_path(roll_up, ROLL_UP(versions.vbios), list_versions(fleet, FACT_MODEL, FACT_VBIOS));
     json_set_path(roll_up, ROLL_UP(versions.nic_firmware), list_nic_firmware(fleet));
     outliers_find(fleet, roll_up);
-    json_set(roll_up, ROLL_UP(findings), list_findings(fleet));
+    json_set(roll_up, ROLL_UP(findings), list_findings(fleet, false));
     add_doubtful_nodes(fleet, settings, roll_up);
     json_set(roll_up, ROLL_UP(duplicate_uuids), list_duplicates(fleet));
-    json_set(roll_up, ROLL_UP(baseline), list_baseline_findings(fleet));
+    json_set(roll_up, ROLL_UP(baseline), list_findings(fleet, true));
     cJSON_AddItemReferenceToObject(roll_up, ROLL_UP(unused_profiles), fleet->unused_profiles);
     add_verdicts(fleet, roll_up);
     if (fleet->maker.questions->groups.count)

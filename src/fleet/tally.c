@@ -2,7 +2,6 @@
 #include "fleet/tally.h"
 #include "base/version_order.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,80 +12,22 @@ void tally_add(struct tally *tally, struct mark mark)
     tally->marks[tally->count++] = mark;
 }
 
-/* The marks that have the same keys. A fleet has few kinds of them, so only these need sorting. */
-struct bin {
-    const char *keys[TALLY_KEYS];
-    size_t count;
-    size_t next; /* the place of its next mark in the sorted order */
-};
-
-static int compare_pointers(const void *a, const void *b)
+static int compare_marks(const void *left, const void *right)
 {
-    return memcmp(((const struct bin *)a)->keys, ((const struct bin *)b)->keys,
-                  sizeof((const struct bin *)a)->keys);
-}
-
-static int compare_bins(const void *left, const void *right)
-{
-    const struct bin *a = *(struct bin *const *)left;
-    const struct bin *b = *(struct bin *const *)right;
+    const struct mark *a = left;
+    const struct mark *b = right;
     for (size_t i = 0; i < TALLY_KEYS; i++)
         if (a->keys[i] != b->keys[i])
             return !a->keys[i] ? 1 : !b->keys[i] ? -1 : version_compare_any(a->keys[i], b->keys[i]);
-    return 0;
-}
-
-struct bins {
-    void *index;
-    struct bin **items;
-    size_t count;
-};
-
-static struct bin *find_bin(struct bins *bins, const struct mark *mark)
-{
-    struct bin wanted = {0};
-    memcpy(wanted.keys, mark->keys, sizeof wanted.keys);
-    struct bin **place = tsearch(&wanted, &bins->index, compare_pointers);
-    if (!place)
-        memory_exhausted();
-    if (*place == &wanted) {
-        *place = allocate(1, sizeof wanted);
-        **place = wanted;
-        bins->items = grow(bins->items, bins->count, sizeof(struct bin *));
-        bins->items[bins->count++] = *place;
-    }
-    return *place;
-}
-
-static void sort_marks(struct tally *tally)
-{
-    struct bins bins = {0};
-    struct bin **bin_of = allocate(tally->count, sizeof(struct bin *));
-    for (size_t i = 0; i < tally->count; i++) {
-        bool is_as_before =
-            i && memcmp(tally->marks[i].keys, tally->marks[i - 1].keys, sizeof tally->marks->keys) == 0;
-        bin_of[i] = is_as_before ? bin_of[i - 1] : find_bin(&bins, &tally->marks[i]);
-        bin_of[i]->count++;
-    }
-    if (bins.count > 1) {
-        qsort(bins.items, bins.count, sizeof(struct bin *), compare_bins);
-        for (size_t i = 1; i < bins.count; i++)
-            bins.items[i]->next = bins.items[i - 1]->next + bins.items[i - 1]->count;
-        struct mark *sorted = reallocate(NULL, tally->count, sizeof *sorted);
-        for (size_t i = 0; i < tally->count; i++)
-            sorted[bin_of[i]->next++] = tally->marks[i];
-        free(tally->marks);
-        tally->marks = sorted;
-    }
-    tdestroy(bins.index, free);
-    free(bins.items);
-    free(bin_of);
+    return a->position < b->position ? -1 : 1;
 }
 
 struct group tally_sort(struct tally *tally)
 {
-    if (!tally->is_sorted)
-        sort_marks(tally);
+    /* In most fleets, most tallies are in order already. */
+    for (size_t i = 1; !tally->is_sorted && i < tally->count; i++)
+        if (compare_marks(&tally->marks[i - 1], &tally->marks[i]) > 0)
+            qsort(tally->marks, tally->count, sizeof *tally->marks, compare_marks);
     tally->is_sorted = true;
     /* Loops add the count to the pointer, which C does not allow of NULL. */
     static const struct mark none;

@@ -13,10 +13,9 @@
 struct mark {
     const char *keys[TALLY_KEYS]; /* the fleet's own strings, or NULL */
     const struct fleet_node *node;
-    const struct fleet_gpu *gpu;   /* or NULL */
-    const struct fleet_nic *nic;   /* likewise */
-    const struct trouble *trouble; /* likewise */
-    const cJSON *value;            /* likewise */
+    const struct fleet_gpu *gpu; /* or NULL */
+    const struct fleet_nic *nic; /* likewise */
+    const cJSON *value;          /* likewise */
     size_t position;
 };
 

@@ -2,8 +2,8 @@
 #include "fleet/text_pool.h"
 
 #include "base/memory.h"
+#include "base/set.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,9 +28,7 @@ static const struct kept *keep(struct text_pool *pool, struct kept wanted)
     if (kept)
         return kept;
     pthread_rwlock_wrlock(&pool->lock);
-    place = tsearch(&wanted, &pool->index, compare_kept);
-    if (!place)
-        memory_exhausted();
+    place = set_add(&pool->index, &wanted, compare_kept);
     if (*place == &wanted) {
         *place = allocate(1, sizeof wanted);
         **place = (struct kept){copy_text(wanted.text), wanted.tree};

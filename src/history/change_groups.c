@@ -3,10 +3,10 @@
 
 #include "base/clock.h"
 #include "base/host_list.h"
+#include "base/set.h"
 #include "diff/keys.h"
 #include "render/columns.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,27 +28,15 @@ static int compare_groups(const void *a, const void *b)
     return strcmp(((const struct change_group *)a)->facts, ((const struct change_group *)b)->facts);
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-static void free_nothing(void *item)
-{
-    (void)item;
-}
-
 /* What happens to a node twice is told twice. */
 static void add_line(struct change_groups *groups, const char *node_id, time_t moment, const cJSON *line)
 {
     struct buffer facts = {0};
     json_print(json_get(line, DIFF_LINE(facts)), JSON_COMPACT, &facts);
     struct change_group wanted = {.facts = facts.data};
-    struct change_group **latest = tsearch(&wanted, &groups->index, compare_groups);
-    if (!latest)
-        memory_exhausted();
+    struct change_group **latest = set_add(&groups->index, &wanted, compare_groups);
     if (*latest == &wanted || moment - (*latest)->last > LONGEST_PAUSE ||
-        (moment && tfind(node_id, &(*latest)->node_index, compare_texts))) {
+        (moment && tfind(node_id, &(*latest)->node_index, set_compare_texts))) {
         *latest = allocate(1, sizeof wanted);
         **latest = (struct change_group){copy_text(facts.data), copy_text(json_text(line, DIFF_LINE(text))),
                                          .first = moment};
@@ -60,8 +48,7 @@ static void add_line(struct change_groups *groups, const char *node_id, time_t m
     group->last = moment;
     group->node_ids = grow(group->node_ids, group->node_count, sizeof *group->node_ids);
     group->node_ids[group->node_count++] = node_id;
-    if (!tsearch(node_id, &group->node_index, compare_texts))
-        memory_exhausted();
+    set_add(&group->node_index, node_id, set_compare_texts);
 }
 
 void change_groups_add(struct change_groups *groups, const char *node_id, time_t moment, const cJSON *lines)
@@ -91,12 +78,12 @@ static void print_group(const struct change_group *group, struct buffer *out)
 
 void change_groups_print(struct change_groups *groups, struct sink *sink)
 {
-    tdestroy(groups->index, free_nothing);
+    set_forget(groups->index);
     for (size_t i = 0; i < groups->count; i++) {
         struct change_group *group = groups->items[i];
         if (sink_drain(sink))
             print_group(group, &sink->text);
-        tdestroy(group->node_index, free_nothing);
+        set_forget(group->node_index);
         free(group->node_ids);
         free(group->facts);
         free(group->line);

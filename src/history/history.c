@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "diff/changes.h"
 #include "diff/diff.h"
-#include "diff/keys.h"
 #include "history/keys.h"
 #include "history/node_changes.h"
 
@@ -39,8 +39,7 @@ static void keep_changes_of(cJSON *changes, const cJSON *ids)
         next = change->next;
         bool is_kept = false;
         const cJSON *id;
-        cJSON_ArrayForEach (
-            id, json_get(change, json_get(change, CHANGE(nic_ids)) ? CHANGE(nic_ids) : CHANGE(gpu_ids)))
+        cJSON_ArrayForEach (id, change_ids(change))
             is_kept |= cJSON_GetObjectItemCaseSensitive(ids, id->valuestring) != NULL;
         if (!is_kept)
             cJSON_Delete(cJSON_DetachItemViaPointer(changes, change));
@@ -165,14 +164,13 @@ cJSON *history_describe_card_places(const struct history *history)
         const struct card_place *place = &history->card_places.items[i];
         if (place->last < history->since)
             continue;
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(list);
         json_set(entry, TIMELINE(node_id), json_string(place->node_id));
         json_set(entry, place->kind->finding_key, json_string(place->device_id));
         json_set(entry, TIMELINE(serial), json_string(identity_serial(place->card)));
         json_set(entry, TIMELINE(uuid), json_string(identity_uuid(place->card)));
         json_set(entry, TIMELINE(first_at), json_time(place->first));
         json_set(entry, TIMELINE(last_at), json_time(place->last));
-        json_append(list, entry);
     }
     return list;
 }

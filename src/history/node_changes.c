@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "baseline/baseline.h"
 #include "checks/checks.h"
+#include "diff/changes.h"
 #include "diff/diff.h"
-#include "diff/keys.h"
 #include "document/document.h"
 
 #include <stdlib.h>
@@ -57,11 +57,6 @@ static char *name_change(const cJSON *change, const char *id)
     return format_text("%s\n%s\n%s", id, field ? field : "", value ? value : "");
 }
 
-static cJSON *ids_of(const cJSON *change)
-{
-    return json_get(change, json_get(change, CHANGE(nic_ids)) ? CHANGE(nic_ids) : CHANGE(gpu_ids));
-}
-
 /* A node without sight still shows its states, and hold_faults keeps its findings, so the diffs in between
  * have told them all. */
 static bool may_be_hidden(const cJSON *change)
@@ -73,7 +68,7 @@ static bool may_be_hidden(const cJSON *change)
 
 static void note_told(const struct node_changes *tracker, const cJSON *change)
 {
-    for (const cJSON *id = ids_of(change)->child; id; id = id->next) {
+    for (const cJSON *id = change_ids(change)->child; id; id = id->next) {
         char *name = name_change(change, id->valuestring);
         for (size_t i = 0; i < tracker->vantage_count; i++)
             json_set(tracker->vantages[i].told, name, cJSON_CreateTrue());
@@ -84,7 +79,7 @@ static void note_told(const struct node_changes *tracker, const cJSON *change)
 /* Takes out of the change the devices for which it was told before. */
 static void drop_told(const cJSON *told, cJSON *change)
 {
-    cJSON *ids = ids_of(change);
+    cJSON *ids = change_ids(change);
     for (cJSON *id = ids->child, *next; id; id = next) {
         next = id->next;
         char *name = name_change(change, id->valuestring);
@@ -123,7 +118,7 @@ static void add_hidden_changes(const struct node_changes *tracker, const struct 
         next = change->next;
         if (may_be_hidden(change))
             drop_told(vantage->told, change);
-        if (may_be_hidden(change) && ids_of(change)->child)
+        if (may_be_hidden(change) && change_ids(change)->child)
             note_told(tracker, change);
         else
             cJSON_Delete(cJSON_DetachItemViaPointer(found, change));
@@ -144,9 +139,7 @@ static bool has_finding(const cJSON *document, const cJSON *wanted)
 {
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
-        if (text_equal(json_text(finding, FINDING(code)), json_text(wanted, FINDING(code))) &&
-            !text_compare(finding_subject(finding), finding_subject(wanted)) &&
-            !text_compare(json_text(finding, FINDING(path)), json_text(wanted, FINDING(path))))
+        if (finding_is_same(finding, wanted))
             return true;
     return false;
 }

@@ -110,10 +110,9 @@ static void add_devices(const struct node *node, const struct answer *answer, si
         sources_add_errors(errors, answer, views[i]->record, views[i]);
         if (!views[i]->record->attributes->child)
             continue;
-        cJSON *device = cJSON_CreateObject();
+        cJSON *device = json_add_object(devices);
         json_set(device, DEVICE(gpu_id), views[i]->card ? json_string(views[i]->card->id) : NULL);
         json_set(device, DEVICE(attributes), take_attributes(views[i]->record));
-        json_append(devices, device);
     }
     free(views);
 }

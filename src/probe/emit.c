@@ -7,7 +7,6 @@
 
 #include <errno.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A failed write needs no handling: the main process misses the end marker. */

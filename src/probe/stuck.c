@@ -7,7 +7,6 @@
 #include "probe/worker_main.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>

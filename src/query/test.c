@@ -97,7 +97,9 @@ static bool check_form(const struct query_path *path, char *text, struct error *
         if (!strchr(text, '*') && !matches(form->values, text))
             return fail(error, "%s is never '%.80s'; it is %s", path->text, text, form->description);
     }
-    return !(path->traits & STARTS_WITH_DIGIT) || !matches("^[^0-9*]|[ ,;|]|\\.[xX]?$", text) ||
+    return !(path->traits & STARTS_WITH_DIGIT) ||
+           !matches("^[^0-9*]|[ ,;|/]|\\.[xX]?$|^[0-9.]+\\+$|^[0-9]+-[0-9]+$|^[0-9]{3}[0-9.]*-[0-9]{3}",
+                    text) ||
            fail(error,
                 "%s is never '%.80s'; it is one version that must start with a digit, such as 570 or 12.8",
                 path->text, text);
@@ -185,7 +187,8 @@ static bool is_named(const char *pattern, const struct query_path *path, const c
         (path && (path->traits & (ANY_CASE | IDENTIFIES_THE_CARD | VARIES_BY_SOURCE | NAMES_THE_IDS) ||
                   text_contains(path->text, ".pci.")));
     return fits(pattern, value, ignores_case) ||
-           (path && path->traits & STARTS_WITH_DIGIT && is_of_branch(value, pattern)) ||
+           (path && path->traits & STARTS_WITH_DIGIT &&
+            (is_of_branch(value, pattern) || !version_compare(value, pattern))) ||
            (path && path->traits & IS_DATE && text_starts(value, pattern));
 }
 

@@ -103,19 +103,33 @@ static char *show_end(const struct end *end)
     return format_text("%s%zu", end->kind->noun, end->number);
 }
 
-static void print_matrix(const cJSON *document, const struct end *ends, struct buffer *out)
+/* Takes the text. */
+static void add_cell(struct buffer *out, char *text, size_t width, bool is_last)
 {
-    struct columns columns = {0};
-    columns_add(&columns, " ");
-    for (const struct end *end = ends; end->device; end++)
-        columns_take(&columns, show_end(end));
-    columns.width = columns.count;
-    for (const struct end *from = ends; from->device; from++) {
-        columns_take(&columns, show_end(from));
-        for (const struct end *to = ends; to->device; to++)
-            columns_take(&columns, show_path(document, from->device, to->device));
+    buffer_format(out, "%-*s%s", is_last ? 0 : (int)width, text, is_last ? "\n" : "  ");
+    free(text);
+}
+
+static void print_matrix(const cJSON *document, const struct end *ends, struct sink *sink)
+{
+    size_t width = strlen("GPU0");
+    for (const struct end *end = ends; end->device; end++) {
+        size_t own = strlen(end->kind->noun) + strlen(text_from_unsigned(end->number).text);
+        own = text_equal(json_text(cJSON_GetArrayItem(json_get(end->device, GPU(links)), 0), LINK(kind)),
+                         "xgmi") &&
+                      own < strlen("XGMI1")
+                  ? strlen("XGMI1")
+                  : own;
+        width = own > width ? own : width;
     }
-    columns_print(&columns, out);
+    add_cell(&sink->text, copy_text(" "), width, false);
+    for (const struct end *end = ends; end->device; end++)
+        add_cell(&sink->text, show_end(end), width, !end[1].device);
+    for (const struct end *from = ends; from->device && sink_drain(sink); from++) {
+        add_cell(&sink->text, show_end(from), width, false);
+        for (const struct end *to = ends; to->device; to++)
+            add_cell(&sink->text, show_path(document, from->device, to->device), width, !to[1].device);
+    }
 }
 
 static void print_devices(const struct end *ends, struct buffer *out)
@@ -133,11 +147,12 @@ static void print_devices(const struct end *ends, struct buffer *out)
     columns_print(&columns, out);
 }
 
-void topology_print(const cJSON *document, struct buffer *out)
+void topology_print(struct sink *sink, void *document)
 {
+    struct buffer *out = &sink->text;
     struct end *ends = list_ends(document);
     if (ends->device) {
-        print_matrix(document, ends, out);
+        print_matrix(document, ends, sink);
         buffer_add(out, "\n");
         print_devices(ends, out);
         buffer_add(out, "\n"

@@ -7,7 +7,7 @@
 /* {"paths": [...]}, with each pair once. The document must outlast it. */
 struct long_list topology_open(const cJSON *document);
 void topology_close(struct long_list paths);
-/* The matrix for people. The layout is not an interface. */
-void topology_print(const cJSON *document, struct buffer *out);
+/* The matrix of a document, for people. The layout is not an interface. */
+sink_producer topology_print;
 
 #endif

@@ -126,11 +126,6 @@ static void add_findings(struct search *search, bool (*is_wanted)(const cJSON *f
     free(tally.marks);
 }
 
-static void find_failing(struct search *search)
-{
-    add_findings(search, finding_fails);
-}
-
 static void find_missing(struct search *search)
 {
     struct selection who = {.absent = json_get(search->page->roll_up, ROLL_UP(missing_nodes))};
@@ -145,12 +140,6 @@ static void find_stale(struct search *search)
     add_listed(search, ROLL_UP(stale), title, "Their GPUs do not count as usable.");
     free(title);
     free(age);
-}
-
-static void find_unverified(struct search *search)
-{
-    add_listed(search, ROLL_UP(unverified_nodes), "Neither passing nor failing",
-               "gpuinv could not see enough to tell.");
 }
 
 static void find_incomplete(struct search *search)
@@ -179,19 +168,9 @@ static void find_incomplete(struct search *search)
     add_listed(search, ROLL_UP(unknown_gpus), "GPUs in an unknown state", "No source could check them.");
 }
 
-static void find_broken_rules(struct search *search)
-{
-    add_findings(search, finding_is_of_baseline);
-}
-
 static bool is_warning(const cJSON *finding)
 {
     return !finding_fails(finding) && !finding_is_of_baseline(finding);
-}
-
-static void find_warnings(struct search *search)
-{
-    add_findings(search, is_warning);
 }
 
 static void find_outliers(struct search *search)
@@ -227,11 +206,6 @@ static void find_conflicts(struct search *search)
                "The node's clock is wrong. Nothing tells how old its document is.");
 }
 
-static void find_unexpected(struct search *search)
-{
-    add_listed(search, ROLL_UP(unexpected_nodes), "Not on the list", "--expect-nodes does not name them.");
-}
-
 static void find_unused_profiles(struct search *search)
 {
     for (const cJSON *name = listed(search, ROLL_UP(unused_profiles)); name; name = name->next)
@@ -254,20 +228,27 @@ static const struct concern {
     const char *key;
     const char *title;
     const char *mark;
+    /* It has one of these: */
     void (*find)(struct search *search);
+    bool (*has_finding)(const cJSON *finding);
+    const char *list; /* of the roll-up, which makes one case with these words */
+    const char *case_title;
+    const char *detail;
 } concerns[] = {
-    {"failing", "Failing", "failing", find_failing},
-    {"missing", "Never reported", "missing", find_missing},
-    {"stale", "Stale", "stale", find_stale},
-    {"unverified", "Unverified", "unverified", find_unverified},
-    {"incomplete", "Incomplete", "warning", find_incomplete},
-    {"baseline", "Baseline", "warning", find_broken_rules},
-    {"warnings", "Warnings", "warning", find_warnings},
-    {"outliers", "Outliers", "notice", find_outliers},
-    {"conflicts", "Conflicts", "notice", find_conflicts},
-    {"unexpected", "Not expected", "notice", find_unexpected},
-    {"unused", "Unused profiles", "notice", find_unused_profiles},
-    {"unread", "Unread files", "notice", find_unread_files},
+    {"failing", "Failing", "failing", .has_finding = finding_fails},
+    {"missing", "Never reported", "missing", .find = find_missing},
+    {"stale", "Stale", "stale", .find = find_stale},
+    {"unverified", "Unverified", "unverified", .list = ROLL_UP(unverified_nodes),
+     "Neither passing nor failing", "gpuinv could not see enough to tell."},
+    {"incomplete", "Incomplete", "warning", .find = find_incomplete},
+    {"baseline", "Baseline", "warning", .has_finding = finding_is_of_baseline},
+    {"warnings", "Warnings", "warning", .has_finding = is_warning},
+    {"outliers", "Outliers", "notice", .find = find_outliers},
+    {"conflicts", "Conflicts", "notice", .find = find_conflicts},
+    {"unexpected", "Not expected", "notice", .list = ROLL_UP(unexpected_nodes), "Not on the list",
+     "--expect-nodes does not name them."},
+    {"unused", "Unused profiles", "notice", .find = find_unused_profiles},
+    {"unread", "Unread files", "notice", .find = find_unread_files},
 };
 
 static int compare_cases(const cJSON *a, const cJSON *b)
@@ -300,7 +281,12 @@ void concerns_describe(const struct page *page, cJSON *data)
     for (const struct concern *concern = concerns; concern < concerns + COUNT(concerns); concern++) {
         cJSON *entry = cJSON_CreateObject();
         struct search search = {.page = page, .cases = cJSON_AddArrayToObject(entry, PAGE(cases))};
-        concern->find(&search);
+        if (concern->find)
+            concern->find(&search);
+        else if (concern->has_finding)
+            add_findings(&search, concern->has_finding);
+        else
+            add_listed(&search, concern->list, concern->case_title, concern->detail);
         json_sort(search.cases, compare_cases);
         selection_join(&action, &search.all);
         json_set(entry, PAGE(key), json_string(concern->key));

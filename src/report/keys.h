@@ -5,11 +5,10 @@
 #include "fleet/keys.h"
 
 struct page_keys {
-    char version, as_of, unpicked_count, summary, models, shared, concerns, action, legend, charts, missing;
+    char version, as_of, unpicked_count, summary, models, shared, concerns, action, legend, versions, missing;
     char usable, version_order;                /* of a GPU; the order of all versions */
     char count, hosts, omitted, nodes;         /* of a selection */
     char key, title, mark, cases, detail, who; /* of a concern, a case or a finding */
-    char subject, noun, bars, card_count;      /* of a chart */
 };
 #define PAGE(path) KEY_PATH(page_keys, path)
 

@@ -1,12 +1,13 @@
 /* Putting the page together. What many nodes have in common stands in it once. */
 #include "report/page.h"
 
+#include "base/set.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "report/charts.h"
+#include "base/version_order.h"
 #include "report/keys.h"
+#include "report/selection.h"
 
-#include <search.h>
 #include <sha2.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,19 +34,12 @@ EMBED(page_script,
       FILE_OF("report.js"));
 /* clang-format on */
 
-static cJSON *pick(const cJSON *object, const char *const *paths)
-{
-    cJSON *picked = cJSON_CreateObject();
-    for (; *paths; paths++)
-        json_set_path(picked, *paths, json_copy(json_get(object, *paths)));
-    return picked;
-}
-
 static cJSON *describe_host(const cJSON *document)
 {
-    return pick(json_get(document, DOCUMENT(host)),
-                (const char *const[]){HOST(vendor), HOST(product), HOST(os), HOST(kernel), HOST(bios_version),
-                                      HOST(bmc_version), HOST(cpu_model), HOST(cpu_count), NULL});
+    return json_pick(json_get(document, DOCUMENT(host)),
+                     (const char *const[]){HOST(vendor), HOST(product), HOST(os), HOST(kernel),
+                                           HOST(bios_version), HOST(bmc_version), HOST(cpu_model),
+                                           HOST(cpu_count), NULL});
 }
 
 static cJSON *describe_nics(const cJSON *document)
@@ -53,9 +47,9 @@ static cJSON *describe_nics(const cJSON *document)
     cJSON *nics = cJSON_CreateArray();
     const cJSON *nic;
     cJSON_ArrayForEach (nic, json_get(document, DOCUMENT(nics)))
-        json_append(nics,
-                    pick(nic, (const char *const[]){NIC(id), NIC(model), NIC(board_id), NIC(firmware_version),
-                                                    NIC(rdma_device), NIC(ports), NULL}));
+        json_append(nics, json_pick(nic, (const char *const[]){NIC(id), NIC(model), NIC(board_id),
+                                                               NIC(firmware_version), NIC(rdma_device),
+                                                               NIC(ports), NULL}));
     return nics;
 }
 
@@ -90,9 +84,7 @@ static int compare_values(const void *a, const void *b)
 static cJSON *share(struct shared *shared, const cJSON *tree)
 {
     struct shared_value wanted = {tree, shared->count};
-    struct shared_value **place = tsearch(&wanted, &shared->index, compare_values);
-    if (!place)
-        memory_exhausted();
+    struct shared_value **place = set_add(&shared->index, &wanted, compare_values);
     if (*place == &wanted) {
         cJSON_AddItemReferenceToArray(shared->values, (cJSON *)tree);
         *place = allocate(1, sizeof wanted);
@@ -105,7 +97,7 @@ static cJSON *share_gpus(const struct page *page, struct shared *shared, const s
 {
     cJSON *gpus = cJSON_CreateArray();
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++) {
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(gpus);
         json_set(entry, GPU(id), json_string(gpu->facts[FACT_ID]));
         json_set(entry, GPU(state), json_string(gpu->facts[FACT_STATE]));
         json_set(entry, GPU(model), json_string(gpu->counted_model));
@@ -116,7 +108,6 @@ static cJSON *share_gpus(const struct page *page, struct shared *shared, const s
         json_set_path(entry, GPU(driver.version), json_string(gpu->facts[FACT_DRIVER]));
         json_set_path(entry, GPU(pci.slot), json_string(gpu->facts[FACT_SLOT]));
         json_set(entry, PAGE(usable), cJSON_CreateBool(roll_up_is_usable(page->settings, node, gpu)));
-        json_append(gpus, entry);
     }
     return share(shared, text_pool_keep_tree(&page->fleet->maker.texts, gpus));
 }
@@ -163,6 +154,29 @@ static void add_json(struct buffer *out, cJSON *value)
     cJSON_Delete(value);
 }
 
+static int compare_versions(const cJSON *a, const cJSON *b)
+{
+    return version_compare_any(a->valuestring, b->valuestring);
+}
+
+static void describe_versions(const struct page *page, cJSON *data)
+{
+    cJSON *versions = json_copy(json_get(page->roll_up, ROLL_UP(versions)));
+    cJSON *order = cJSON_AddArrayToObject(data, PAGE(version_order));
+    for (cJSON *kind = versions->child; kind; kind = kind->next) {
+        for (cJSON *entry = kind->child; entry; entry = entry->next) {
+            struct selection who = {0};
+            cJSON *ids = json_detach(entry, ENTRY(node_ids));
+            selection_add_ids(&who, page->fleet, ids);
+            json_set(entry, PAGE(who), selection_end(&who, page->fleet));
+            json_append(order, json_copy(json_get(entry, ENTRY(version))));
+            cJSON_Delete(ids);
+        }
+    }
+    json_sort(order, compare_versions);
+    json_set(data, PAGE(versions), versions);
+}
+
 /* A list of the nodes, and last an object with everything else. */
 static void add_data(struct sink *sink, const struct page *page)
 {
@@ -182,7 +196,7 @@ static void add_data(struct sink *sink, const struct page *page)
     json_set(rest, PAGE(models), json_copy(json_get(page->roll_up, ROLL_UP(models))));
     json_set(rest, PAGE(missing), json_copy(json_get(page->roll_up, ROLL_UP(missing_nodes))));
     concerns_describe(page, rest);
-    charts_describe(page, rest);
+    describe_versions(page, rest);
     add_json(&sink->text, rest);
     buffer_add(&sink->text, "]");
 }

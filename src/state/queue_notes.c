@@ -16,6 +16,7 @@
 #include "document/document.h"
 #include "document/read/check.h"
 #include "state/folder.h"
+#include "state/run_order.h"
 
 #define SETBACKS_KEPT 32
 #define DAY (24 * (time_t)3600)
@@ -137,7 +138,7 @@ static cJSON *list_setbacks(const cJSON *last, bool has_gone_back)
     return times;
 }
 
-bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *document)
+static bool note_run(const struct queue *queue, int64_t started, const cJSON *document)
 {
     cJSON *last = state_recall(queue->folder, "last-run");
     int64_t then = (int64_t)json_count(last, NOTE(started_at_microseconds));
@@ -159,4 +160,15 @@ bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *doc
     json_set(note, DOCUMENT(collected_at), json_copy(json_get(document, DOCUMENT(collected_at))));
     state_keep(queue->folder, "last-run", note);
     return true;
+}
+
+bool queue_begin_run(const struct queue *queue, const cJSON *document, bool *is_latest, struct error *error)
+{
+    int64_t started = run_order_await(queue->deadline);
+    bool is_locked = queue_lock(queue, error);
+    run_order_end();
+    if (is_locked)
+        queue_sweep(queue);
+    *is_latest = is_locked && note_run(queue, started, document);
+    return is_locked;
 }

@@ -18,10 +18,8 @@ void queue_note_delivered(const struct queue *queue, const cJSON *document);
 void queue_note_bypass(const struct queue *queue);
 bool queue_was_bypassed(const struct queue *queue);
 
-/* These need queue_lock. */
-
-/* Notes the run that started then, on clock_wall's clock. False, with a diagnosis, if one that started after
- * it has come first, with a document of the same node that is no older. */
-bool queue_note_run(const struct queue *queue, int64_t started, const cJSON *document);
+/* Waits for earlier runs, and takes queue_lock. A run is not the latest, which is diagnosed, if one that
+ * started after it has come first, with a document of the same node that is no older. */
+bool queue_begin_run(const struct queue *queue, const cJSON *document, bool *is_latest, struct error *error);
 
 #endif

@@ -74,7 +74,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct baseline baseline = {0};
     struct error error;
-    memory_start();
     if (baseline_parse(&baseline, "b.yaml", size ? (const char *)data : "", size, &error))
         check(&baseline);
     else

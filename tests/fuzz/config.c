@@ -33,7 +33,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct options options;
     struct error error;
-    memory_start();
     options_start(&options);
     options.command = size % 4 ? &push_command : &inventory_command;
     bool valid = config_parse("etc/config.yaml", size ? (const char *)data : "", size, &options, &error);

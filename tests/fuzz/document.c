@@ -80,7 +80,6 @@ static void run(const struct command *command, const struct format *format, cons
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    memory_start();
     int file = memfd_create("document", MFD_CLOEXEC);
     require(file >= 0 && files_write_all(file, data, size));
     char *path = format_text("/proc/self/fd/%d", file);

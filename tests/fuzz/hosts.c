@@ -40,7 +40,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct error error;
     struct names names = {0};
-    memory_start();
     char *text = format_text("%.*s", (int)size, size ? (const char *)data : "");
     if (host_list_expand(text, MOST_NAMES, &names, &error))
         fold_and_expand(&names);

@@ -42,7 +42,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct buffer texts[8] = {0};
     size_t count = 0;
-    memory_start();
     for (size_t start = 0, end = 0; start < size && count < COUNT(texts); start = ++end, count++) {
         while (end < size && data[end] != 1)
             end++;

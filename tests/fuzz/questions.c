@@ -52,7 +52,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static bool (*const readers[])(struct fleet_questions *, const char *, struct error *) = {
         questions_add_condition, questions_set_groups, questions_set_columns};
-    memory_start();
     cJSON *document = make_document();
     char *text = format_text("%.*s", (int)size, size ? (const char *)data : "");
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {

@@ -50,7 +50,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct json_cursor quick = plain;
     struct error plain_error;
     struct error quick_error;
-    memory_start();
     check_scans(start, plain.end);
     bool is_valid = parse(&plain, &plain_error);
     /* Repeated keys are no matter of syntax, and only the plain parser sees them. */

@@ -61,6 +61,7 @@ def test_a_changed_program_or_format_sends_again(sender, server):
     assert silent(sender.run("a", "--if-changed")) and silent(sender.run("a", "--if-changed"))
     assert len(server.requests) == 1
     assert silent(sender.run("a", "--if-changed", "--gzip")) and len(server.requests) == 2
+    assert silent(sender.run("a", "--if-changed", "--gzip", "--brief")) and len(server.requests) == 3
 
 
 def test_a_proxy_that_refuses_the_tunnel_is_an_outage(sender, server, monkeypatch):

@@ -34,7 +34,12 @@ def values_of(gpuinv, option):
 
 @pytest.fixture
 def help(gpuinv):
+    """That of all commands together, with each line once."""
     text = gpuinv("--help").stdout
+    for command in commands_in(text)[1:]:
+        own = gpuinv(command.split()[1], "--help").stdout
+        assert f"Example:\n    $ gpuinv {command.split()[1]}" in own
+        text += "".join(line for line in own.splitlines(True) if set(names_in(line)) - set(names_in(text)))
     assert "-o, --output FILE" in options_in(text) and "gpuinv push" in commands_in(text)
     return text
 
@@ -94,7 +99,7 @@ def complete(*words, cwd=None):
 def test_completion_has_each_command_and_its_options(gpuinv, help):
     commands = sorted(command.split()[1] for command in commands_in(help) if "OPTIONS" not in command.split()[1])
     assert complete("") == commands
-    assert complete("--") == names_in(help)
+    assert complete("--") == names_in(gpuinv("push", "--help").stdout)
     for command in commands:
         assert complete(command, "--") == names_in(gpuinv(command, "--help").stdout)
 

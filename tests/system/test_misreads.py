@@ -78,7 +78,7 @@ def test_the_settings_of_slurm_check_as_people_type_them(tmp_path, written, line
     ("label:\n- rack: a\n  timeout: 30\n", 3, "timeout is a key"),
     ("header:\n  X-Site: a\n  gzip: true\n", 3, "gzip is a key"),
     ("label: {rack:b12}\n", 1, "space after the colon"), ("label: {rack: a, b}\n", 1, "'b' has no value"),
-    ("label:\n  rack=a\n  row=b\n", 2, "joins these lines")])
+    ("label:\n  rack=a\n  row=b\n", 1, "joins these lines")])
 def test_a_slip_in_the_config_is_no_label(node, written, text, line, cause):
     message = complaint(node.run("--config", written(text, "c.yaml")), 2)
     assert f"c.yaml:{line}: " in message and cause in message
@@ -94,6 +94,7 @@ def test_a_label_may_be_named_like_a_key(node, written):
     ("gpus.driver.version=57", "n3"), ("gpus.driver.version!=570", "n[1,3]"), ("gpus.driver.version<570", "n3"),
     ("gpus.compute_capability>=9", "n[1-2]"), ("gpus.compute_capability=8", "n3"), ("gpus.pci.device_id=0x20B0", "n3"),
     ("labels.rack=c1,d1", "n[2-3]"), ("labels.rack!=c1, d1", "n1"), ("gpus.model=*h100*", "n[1-3]"),
+    ("gpus.driver.version=580.178.4", "n1"),
     ("gpus.id=0000:3A:00.0", "n[1-3]"), ("collected_at<=2026-03-01", "n3"), ("collected_at=2026-03-01", "n3")])
 def test_where_understands(fleet, condition, picked):
     assert fleet("--format", "hostlist", "--where", condition).stdout == picked + "\n"
@@ -103,6 +104,7 @@ def test_where_understands(fleet, condition, picked):
     ("gpus.driver.version<R570", "start with a digit"), ("gpus.driver.version=570.x", "such as 570"),
     ("gpus.driver.cuda_version>=12,8", "12.8"), ("gpus.compute_capability>=sm_90", "such as 9.0"),
     ("gpus.compute_capability>=90", "such as 9.0"), ("gpus.pci.device_id!=10de:2330", "four hexadecimal digits"),
+    ("gpus.driver.version!=570-580", "one version"), ("gpus.driver.version!=570+", "one version"),
     ("gpus.id!=3a:00.0", "PCI address"), ("host.bios_date<03/01/2024", "2026-03-01"),
     ("gpus.architecture>=Hopper", "no order"), ("gpus.state<ready", "no order")])
 def test_where_refuses(fleet, condition, cause):

@@ -52,6 +52,8 @@ static inline cJSON *member(const cJSON *object, const char *key, size_t length)
     if (!object || (object->type & 0xFF) != cJSON_Object)
         return NULL;
     for (cJSON *item = object->child; item; item = item->next) {
+        if (*item->string != *key && length)
+            continue;
         size_t same = 0;
         while (same < length && item->string[same] == key[same])
             same++;
@@ -219,4 +221,24 @@ bool json_equal(const cJSON *a, const cJSON *b)
             return false;
     }
     return !left && !right;
+}
+
+cJSON *json_pick(const cJSON *object, const char *const *paths)
+{
+    cJSON *picked = cJSON_CreateObject();
+    for (; *paths; paths++)
+        json_set_path(picked, *paths, json_copy(json_get(object, *paths)));
+    return picked;
+}
+
+bool json_agree(const cJSON *a, const cJSON *b, const char *path)
+{
+    return json_equal(json_get(a, path), json_get(b, path));
+}
+
+cJSON *json_add_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_append(array, object);
+    return object;
 }

@@ -24,6 +24,8 @@ cJSON *json_take_string(char *text);
 /* A cleaned string from bytes that may lack a NUL. */
 cJSON *json_bytes(const void *bytes, size_t length);
 cJSON *json_copy(const cJSON *value);
+/* A copy of the values at these paths, which end with NULL. */
+cJSON *json_pick(const cJSON *object, const char *const *paths);
 
 /* Takes the value, and replaces the key's old one. */
 void json_set(cJSON *object, const char *key, cJSON *value);
@@ -34,6 +36,8 @@ cJSON *json_detach(cJSON *object, const char *path);
 
 /* Takes the value. */
 void json_append(cJSON *array, cJSON *value);
+/* Appends an empty object, and returns it. */
+cJSON *json_add_object(cJSON *array);
 /* Moves into object whatever it lacks of other, at any depth, and frees other. */
 void json_fill(cJSON *object, cJSON *other);
 /* Sorts an array or object in place, keeping the order of equal items. */
@@ -53,6 +57,8 @@ uint64_t json_count(const cJSON *object, const char *path);
 bool json_is_integer(const cJSON *value);
 /* Exact, whatever the order of keys. Two NULLs are equal. */
 bool json_equal(const cJSON *a, const cJSON *b);
+/* The same of their values at a path. */
+bool json_agree(const cJSON *a, const cJSON *b, const char *path);
 
 /* Exactly one JSON value in valid UTF-8, or NULL with the cause. */
 cJSON *json_parse(const char *text, size_t length, struct error *error);

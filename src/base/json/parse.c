@@ -2,6 +2,7 @@
  * cuts strings at \u0000, and cannot pass over what is not wanted. */
 #include "base/json/parse.h"
 
+#include "base/json/arena.h"
 #include "base/json/patterns.h"
 #include "base/json/scan.h"
 #include "base/text.h"
@@ -15,6 +16,7 @@ struct parser {
     const cJSON *parents[JSON_DEPTH_LIMIT];
     size_t depth;
     size_t value_count;
+    struct json_arena arena;
 };
 
 static bool run_out(struct parser *parser)
@@ -30,16 +32,11 @@ static bool refuse(struct parser *parser, const char *what)
     return fail(parser->error, "%s on line %zu", what, parser->cursor.line);
 }
 
-static inline void skip_space(struct json_cursor *cursor)
+void json_skip_space(struct json_cursor *cursor)
 {
     size_t line = cursor->line;
     cursor->at = scan_white_space(cursor->at, cursor->end, &line);
     cursor->line = line;
-}
-
-void json_skip_space(struct json_cursor *cursor)
-{
-    skip_space(cursor);
 }
 
 static inline bool accept(struct json_cursor *cursor, char character)
@@ -110,10 +107,10 @@ static char *encode(char *out, uint32_t character)
 }
 
 /* Copies text that has been checked, and undoes its escapes. */
-static char *copy_span(const char *start, const char *end)
+static inline char *copy_span(struct parser *parser, const char *start, const char *end)
 {
     struct json_cursor span = {.at = start, .end = end};
-    char *text = cJSON_malloc((size_t)(end - start) + 1);
+    char *text = json_arena_take(&parser->arena, (size_t)(end - start) + 1);
     for (char *out = text;;) {
         const char *escape = memchr(span.at, '\\', (size_t)(end - span.at));
         out = mempcpy(out, span.at, (size_t)((escape ? escape : end) - span.at));
@@ -125,23 +122,6 @@ static char *copy_span(const char *start, const char *end)
         accept_escape(&span, &character);
         out = encode(out, character);
     }
-}
-
-/* Most texts are short, and a copy of fixed size needs no call. */
-static inline char *copy_plain(const char *start, const char *end, const char *readable_end)
-{
-    enum {
-        SHORT = 16
-    };
-    size_t length = (size_t)(end - start);
-    bool is_short = length < SHORT && readable_end - start >= SHORT;
-    char *text = cJSON_malloc(is_short ? SHORT : length + 1);
-    if (is_short)
-        memcpy(text, start, SHORT);
-    else
-        memcpy(text, start, length);
-    text[length] = '\0';
-    return text;
 }
 
 static bool parse_unusual_character(struct parser *parser)
@@ -161,35 +141,18 @@ static bool parse_unusual_character(struct parser *parser)
     return character >= ' ' || refuse(parser, "a control character");
 }
 
-static bool parse_unusual_string(struct parser *parser, char **text)
+/* Here and below, a NULL result means that the text is only checked. */
+static inline bool parse_string(struct parser *parser, char **text)
 {
     struct json_cursor *cursor = &parser->cursor;
     if (!accept(cursor, '"'))
         return refuse(parser, "not valid JSON");
     const char *start = cursor->at;
-    for (;;) {
-        cursor->at = scan_plain(cursor->at, cursor->end);
-        if (accept(cursor, '"'))
-            break;
+    while (cursor->at = scan_plain(cursor->at, cursor->end), !accept(cursor, '"'))
         if (!parse_unusual_character(parser))
             return false;
-    }
     if (text)
-        *text = copy_span(start, cursor->at - 1);
-    return true;
-}
-
-/* Here and below, a NULL result means that the text is only checked. */
-static inline __attribute__((always_inline)) bool parse_string(struct parser *parser, char **text)
-{
-    const char *quote = parser->cursor.at;
-    const char *end = parser->cursor.end;
-    const char *close = quote < end && *quote == '"' ? scan_plain(quote + 1, end) : end;
-    if (close == end || *close != '"')
-        return parse_unusual_string(parser, text);
-    if (text)
-        *text = copy_plain(quote + 1, close, end);
-    parser->cursor.at = close + 1;
+        *text = copy_span(parser, start, cursor->at - 1);
     return true;
 }
 
@@ -207,16 +170,16 @@ static bool parse_number(struct parser *parser, char **text)
         valid = accept_digits(cursor);
     }
     if (valid && text)
-        *text = copy_plain(start, cursor->at, cursor->end);
+        *text = copy_span(parser, start, cursor->at);
     return valid || refuse(parser, cursor->at == start ? "not valid JSON" : "a malformed number");
 }
 
 static bool parse_value(struct parser *parser, cJSON *value);
 
 /* As cJSON keeps a list, in which the first item's prev is the last. */
-static inline cJSON *add_item(cJSON *container, char *key)
+static inline cJSON *add_item(struct parser *parser, cJSON *container, char *key)
 {
-    cJSON *item = cJSON_malloc(sizeof *item);
+    cJSON *item = json_arena_take(&parser->arena, sizeof *item);
     cJSON *first = container->child;
     *item = (cJSON){.prev = first ? first->prev : item, .type = cJSON_NULL, .string = key};
     if (first) {
@@ -249,14 +212,14 @@ static bool parse_item(struct parser *parser, cJSON *container, bool has_key)
     cJSON *item = NULL;
     parser->parents[parser->depth - 1] = container;
     if (container && !(key && cursor->leave_out && cursor->leave_out(parser->parents, parser->depth, key))) {
-        item = add_item(container, key);
+        item = add_item(parser, container, key);
         key = NULL;
     }
     if (key)
         cJSON_free(key);
     if (item && ++parser->value_count > JSON_VALUE_LIMIT)
         return fail(parser->error, "more than %d values", JSON_VALUE_LIMIT);
-    skip_space(cursor);
+    json_skip_space(cursor);
     return (!has_key || accept(cursor, ':') || refuse(parser, "not valid JSON")) &&
            (container && !item ? pass_over(parser) : parse_value(parser, item));
 }
@@ -267,12 +230,12 @@ static bool parse_items(struct parser *parser, cJSON *container, char closer)
     if (++parser->depth > JSON_DEPTH_LIMIT)
         return fail(parser->error, "nested more than %d levels deep", JSON_DEPTH_LIMIT);
     cursor->at++;
-    skip_space(cursor);
+    json_skip_space(cursor);
     for (bool more = cursor->at < cursor->end && *cursor->at != closer; more; more = accept(cursor, ',')) {
-        skip_space(cursor);
+        json_skip_space(cursor);
         if (!parse_item(parser, container, closer == '}'))
             return false;
-        skip_space(cursor);
+        json_skip_space(cursor);
     }
     parser->depth--;
     if (!accept(cursor, closer))
@@ -288,7 +251,7 @@ static bool parse_value(struct parser *parser, cJSON *value)
     char **text = value ? &value->valuestring : NULL;
     int unwanted;
     int *type = value ? &value->type : &unwanted;
-    skip_space(cursor);
+    json_skip_space(cursor);
     switch (cursor->at < cursor->end ? *cursor->at : '\0') {
     case '{':
         *type = cJSON_Object;
@@ -361,6 +324,7 @@ cJSON *json_parse_next(struct json_cursor *cursor, struct error *error)
     parser.cursor.ran_out = false;
     bool valid = parse_value(&parser, value);
     *cursor = parser.cursor;
+    json_arena_end(&parser.arena);
     if (valid)
         return value;
     cJSON_Delete(value);
@@ -371,7 +335,7 @@ cJSON *json_parse(const char *text, size_t length, struct error *error)
 {
     struct json_cursor cursor = {.at = text, .end = text + length, .line = 1};
     cJSON *value = json_parse_next(&cursor, error);
-    skip_space(&cursor);
+    json_skip_space(&cursor);
     if (!value || cursor.at == cursor.end)
         return value;
     fail(error, "text after the end of the JSON value on line %zu", cursor.line);

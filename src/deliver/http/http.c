@@ -12,7 +12,6 @@
 #include "deliver/http/url.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -97,7 +97,7 @@ bool netbox_cards_agree(const cJSON *a, const cJSON *b, const char *key)
     /* People type these in either case. */
     if (text_has_word("serial uuid", key) && json_text(a, key) && json_text(b, key))
         return strcasecmp(json_text(a, key), json_text(b, key)) == 0;
-    return json_get(a, key) && json_equal(json_get(a, key), json_get(b, key));
+    return json_get(a, key) && json_agree(a, b, key);
 }
 
 bool netbox_cards_differ(const cJSON *a, const cJSON *b, const char *key)

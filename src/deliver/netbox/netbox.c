@@ -45,17 +45,15 @@ bool netbox_check_url(const char *url, struct error *error)
             fail(error, "give the URL of NetBox's front page, without a user, query or placeholder"));
 }
 
-static bool check(const void *own, const struct http_options *http, struct error *error)
+bool netbox_check(const struct netbox_options *options, const struct http_options *http, struct error *error)
 {
-    const struct netbox_options *options = own;
     if (!options->token_file)
         return fail(error, "--netbox needs --netbox-token-file");
     return http_check_privacy(http, options->url, error) || fail(error, "--netbox: %s", error->message);
 }
 
-static bool check_files(const void *own, struct error *error)
+bool netbox_check_files(const struct netbox_options *options, struct error *error)
 {
-    const struct netbox_options *options = own;
     return credential_check("--netbox-token-file", options->token_file, error);
 }
 
@@ -226,9 +224,9 @@ static bool run(struct sync *sync, const char *device_name)
     return planned;
 }
 
-static enum status deliver(const void *own, struct http *http, const cJSON *document, struct buffer *plan)
+enum status netbox_deliver(const struct netbox_options *options, struct http *http, const cJSON *document,
+                           struct buffer *plan)
 {
-    const struct netbox_options *options = own;
     struct error error;
     char *token =
         http_check_files(http->options, &error)
@@ -253,10 +251,3 @@ static enum status deliver(const void *own, struct http *http, const cJSON *docu
     free(token);
     return done ? STATUS_OK : STATUS_OUTPUT;
 }
-
-static bool is_wanted(const void *options)
-{
-    return ((const struct netbox_options *)options)->url != NULL;
-}
-
-const struct destination netbox_destination = {is_wanted, check, check_files, deliver};

@@ -3,7 +3,8 @@
 #ifndef GPUINV_DELIVER_NETBOX_NETBOX_H
 #define GPUINV_DELIVER_NETBOX_NETBOX_H
 
-#include "deliver/destination.h"
+#include "base/status.h"
+#include "deliver/http/http.h"
 
 struct netbox_options {
     const char *url; /* checked; NULL for no NetBox */
@@ -12,8 +13,11 @@ struct netbox_options {
 };
 
 bool netbox_check_url(const char *url, struct error *error);
-
-/* It takes struct netbox_options. */
-extern const struct destination netbox_destination;
+/* For before the collection: bad usage, and a credential's file that is missing. */
+bool netbox_check(const struct netbox_options *options, const struct http_options *http, struct error *error);
+bool netbox_check_files(const struct netbox_options *options, struct error *error);
+/* As post_deliver. */
+enum status netbox_deliver(const struct netbox_options *options, struct http *http, const cJSON *document,
+                           struct buffer *plan);
 
 #endif

@@ -8,6 +8,7 @@
 #include "deliver/http/headers.h"
 #include "deliver/http/secret.h"
 #include "deliver/http/url.h"
+#include "document/document.h"
 #include "document/placeholders.h"
 
 #include <fcntl.h>
@@ -176,12 +177,12 @@ static void add_modules(const char *folder, struct buffer *text)
     names_free(&names);
 }
 
-static char *hash_form(const struct endpoint *endpoint)
+static char *hash_form(const struct endpoint *endpoint, const cJSON *document)
 {
     const struct post_options *options = endpoint->options;
     const char *program = endpoint->transform.text;
     struct buffer text = {0};
-    buffer_format(&text, "%s %d %s\n%s", options->format->name, options->gzip,
+    buffer_format(&text, "%s %d %d %s\n%s", options->format->name, options->gzip, document_is_brief(document),
                   options->envelope ? options->envelope : "", program ? program : "");
     if (text_contains(program, "include") || text_contains(program, "import"))
         add_modules(endpoint->transform.folder, &text);
@@ -199,7 +200,7 @@ bool endpoint_open(struct endpoint *endpoint, const struct post_options *options
                    add_token(endpoint, error) &&
                    add_headers(endpoint, options->headers_before_token, options->header_count, error) &&
                    open_programs(endpoint, http->deadline, error);
-    endpoint->form = is_open ? hash_form(endpoint) : NULL;
+    endpoint->form = is_open ? hash_form(endpoint, document) : NULL;
     return is_open;
 }
 

@@ -16,7 +16,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "deliver/http/http.h"
 #include "document/read/input.h"
 #include "probe/signals.h"
 

@@ -9,7 +9,6 @@
 #include "state/migrations.h"
 #include "state/queue.h"
 #include "state/queue_notes.h"
-#include "state/run_order.h"
 
 #include <stdlib.h>
 
@@ -72,15 +71,11 @@ static enum admission admit(const struct post *post, struct error *error)
 {
     const struct post_options *options = post->endpoint.options;
     const struct queue *queue = &post->queue;
-    int64_t started = run_order_await(queue->deadline);
-    bool is_locked = queue_lock(queue, error);
-    run_order_end();
-    if (!is_locked)
+    bool is_latest;
+    if (!queue_begin_run(queue, post->document, &is_latest, error))
         return ADMISSION_FAILED;
-    queue_sweep(queue);
-    bool is_overtaken = !queue_note_run(queue, started, post->document);
     enum admission admission =
-        is_overtaken || (options->if_changed && queue_is_current(queue, post->document, options->heartbeat))
+        !is_latest || (options->if_changed && queue_is_current(queue, post->document, options->heartbeat))
             ? ADMISSION_NEEDLESS
         : is_under_way(post) || queue_add(queue, post->document, post->key, error) ? ADMISSION_QUEUED
                                                                                    : ADMISSION_FAILED;
@@ -162,9 +157,9 @@ static bool send_with_state(struct post *post)
     return sent;
 }
 
-static enum status deliver(const void *own, struct http *http, const cJSON *document, struct buffer *plan)
+enum status post_deliver(const struct post_options *options, struct http *http, const cJSON *document,
+                         struct buffer *plan)
 {
-    const struct post_options *options = own;
     struct post post = {.document = document, .key = random_uuid()};
     struct error error;
     enum status status = STATUS_OK;
@@ -187,20 +182,3 @@ static enum status deliver(const void *own, struct http *http, const cJSON *docu
     free(post.key);
     return status;
 }
-
-static bool is_wanted(const void *options)
-{
-    return ((const struct post_options *)options)->url != NULL;
-}
-
-static bool check(const void *options, const struct http_options *http, struct error *error)
-{
-    return endpoint_check(options, http, error);
-}
-
-static bool check_files(const void *options, struct error *error)
-{
-    return endpoint_check_files(options, error);
-}
-
-const struct destination post_destination = {is_wanted, check, check_files, deliver};

@@ -2,10 +2,11 @@
 #ifndef GPUINV_DELIVER_POST_POST_H
 #define GPUINV_DELIVER_POST_POST_H
 
-#include "deliver/destination.h"
+#include "base/status.h"
 #include "deliver/post/endpoint.h"
 
-/* It takes struct post_options. */
-extern const struct destination post_destination;
+/* Diagnoses its failures. Given a plan, it changes nothing, and describes there what it would do. */
+enum status post_deliver(const struct post_options *options, struct http *http, const cJSON *document,
+                         struct buffer *plan);
 
 #endif

@@ -34,7 +34,7 @@ static size_t explain_syntax(const yaml_parser_t *parser, const char *text, stru
     /* An open quote or a key without a colon is noticed only lines later; a tab, where the scanner stands. */
     bool is_late = parser->error == YAML_SCANNER_ERROR && parser->context && *parser->buffer.pointer != '\t';
     fail(error,
-         "not YAML: %s; indent with spaces, and quote a value that starts with @, * or { or holds ': '",
+         "not YAML: %s; indent with spaces, and quote a value that starts with *, @ or { or holds ': '",
          parser->problem);
     return 1 + (is_late ? parser->context_mark : parser->problem_mark).line;
 }

@@ -59,7 +59,8 @@
  * @property {Who} who
  *
  * @typedef {{key: string, title: string, mark: Verdict | "notice", cases: Case[], who: Who}} Concern
- * @typedef {{version: string, card_count: number, who: Who}} Bar
+ * @typedef {{version: string, model?: string, board_id?: string, gpu_count?: number, nic_count?: number,
+ *   who: Who}} Bar
  * @typedef {{title: string, subject: string, noun: string, bars: Bar[]}} Chart
  *
  * @typedef {object} About
@@ -72,7 +73,7 @@
  * @property {Concern[]} concerns The most urgent first.
  * @property {Who} action
  * @property {Record<Verdict, Who>} legend
- * @property {Chart[]} charts
+ * @property {Record<"driver" | "cuda" | "vbios" | "nic_firmware", Bar[]>} versions
  * @property {string[]} version_order
  */
 

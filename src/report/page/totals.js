@@ -55,15 +55,17 @@ function drawTotals({ nodes, missing, summary, models, legend }) {
  * @param {Chart} chart
  */
 function drawChart(routes, { title, subject, noun, bars }) {
-  const total = sum(bars, (each) => each.card_count);
-  const commonestFirst = [...bars].sort((a, b) => b.card_count - a.card_count);
-  const drawn = fillInBatches(element("div", "bars"), commonestFirst, FIRST_BARS, ({ version, card_count, who }) =>
+  /** @param {Bar} each */
+  const countCards = (each) => each.gpu_count ?? each.nic_count ?? 0;
+  const total = sum(bars, countCards);
+  const commonestFirst = [...bars].sort((a, b) => countCards(b) - countCards(a));
+  const drawn = fillInBatches(element("div", "bars"), commonestFirst, FIRST_BARS, (each) =>
     button(
       "version",
-      () => routes.listNodes(`${title} ${version}`, who),
-      value(version, "mono"),
-      element("span", "muted", showCount(card_count, noun), " in ", showCount(who.count, "node")),
-      bar(card_count / total),
+      () => routes.listNodes(`${title} ${each.version}`, each.who),
+      value(each.version, "mono"),
+      element("span", "muted", showCount(countCards(each), noun), " in ", showCount(each.who.count, "node")),
+      bar(countCards(each) / total),
     ),
   );
   return element("div", "panel chart", element("h3", "", title, " ", subject && value(subject, "muted")), drawn);
@@ -73,7 +75,18 @@ function drawChart(routes, { title, subject, noun, bars }) {
  * @param {Fleet} fleet
  * @param {Routes} routes
  */
-function drawVersions({ charts }, routes) {
+function drawVersions({ versions }, routes) {
+  const kinds = [
+    { title: "Driver", noun: "GPU", all: versions.driver },
+    { title: "CUDA", noun: "GPU", all: versions.cuda },
+    { title: "VBIOS", noun: "GPU", all: versions.vbios },
+    { title: "NIC firmware", noun: "NIC", all: versions.nic_firmware },
+  ];
+  const charts = kinds.flatMap(({ title, noun, all }) =>
+    [...groupBy(all, ({ model, board_id }) => [model, board_id].filter(Boolean).join(", "))].map(
+      ([subject, bars]) => ({ title, subject, noun, bars }),
+    ),
+  );
   fillInBatches(part("charts"), charts, FIRST_CHARTS, (chart) => drawChart(routes, chart));
   if (!charts.length) part("charts").append(element("p", "panel empty", "No document names a version."));
 }

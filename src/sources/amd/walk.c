@@ -160,14 +160,13 @@ static cJSON *read_nodes(const struct gpu *gpu, const struct amdgpu_attribute *a
     cJSON *nodes = gpu->node_count ? cJSON_CreateArray() : NULL;
     for (size_t i = 0; i < gpu->node_count; i++) {
         const struct kfd_node *node = &gpu->nodes[i];
-        cJSON *entry = cJSON_CreateObject();
+        cJSON *entry = json_add_object(nodes);
         json_set(entry, KFD_NODE(node), json_unsigned(node->number));
         json_set(entry, KFD_NODE(address), json_string(address_text(node->address).text));
         json_set(entry, KFD_NODE(compute_units), unless_zero(node->compute_units));
         json_set(entry, KFD_NODE(memory_bytes), unless_zero(node->memory_bytes));
         json_set(entry, KFD_NODE(render_minor), unless_zero(node->render_minor));
         json_set(entry, KFD_NODE(xcc_count), unless_zero(node->xcc_count));
-        json_append(nodes, entry);
     }
     return nodes;
 }

@@ -49,8 +49,7 @@ cJSON *nic_port(const struct nic *nic, uint64_t index)
         if (json_count(port, PORT(index)) < index)
             break;
     }
-    cJSON *port = cJSON_CreateObject();
+    cJSON *port = json_add_object(nic->ports);
     json_set(port, PORT(index), json_unsigned(index));
-    json_append(nic->ports, port);
     return port;
 }

@@ -4,7 +4,6 @@
 #include "document/document.h"
 #include "sources/nic/nic.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <net/if.h>
 #include <net/if_arp.h>

@@ -2,12 +2,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "probe/emit.h"
-#include "probe/values.h"
 #include "sources/pci/function.h"
 #include "sources/pci/pci.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
