@@ -41,10 +41,11 @@ install:: $(BUILD)/gpuinv ## install under DESTDIR and PREFIX
 uninstall:: ## remove what install put there
 	rm -f "$(DESTDIR)$(BINDIR)/gpuinv" $(foreach name,$(notdir $(SCHEMA) $(BASELINE_SCHEMA)),"$(DESTDIR)$(DATADIR)/gpuinv/$(name)")
 
-schema: $(BUILD)/gpuinv ## regenerate the committed schemas and the OpenSearch template from the tables
+schema: $(BUILD)/gpuinv ## regenerate the schemas, the OpenSearch template and the generated parts of the manual
 	$(BUILD)/gpuinv schema -o $(SCHEMA)
 	$(BUILD)/gpuinv baseline --no-config --schema -o $(BASELINE_SCHEMA)
 	$(PYTHON) contrib/opensearch/make-template.py $(SCHEMA) >contrib/opensearch/index-template.json
+	$(TEST_ENVIRONMENT) $(PYTHON) tests/support/manual.py
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

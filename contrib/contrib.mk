@@ -29,13 +29,15 @@ install::
 	$(call place,644,contrib/cron/gpuinv,$(DATADIR)/gpuinv/cron)
 	$(call place,755,contrib/ansible/gpuinv.fact,$(DATADIR)/gpuinv/ansible)
 	$(foreach file,$(wildcard $(addprefix contrib/cmdb/*.,jq js py sql yaml)),$(call place,644,$(file),$(DATADIR)/gpuinv/cmdb) &&) true
-	for file in $(patsubst contrib/%,%,$(shell find contrib/ansible -name '*.yml') $(wildcard contrib/baselines/*.yaml)) \
+	for file in $(patsubst contrib/%,%,$(shell find contrib/ansible -name '*.yml') $(wildcard contrib/baselines/*.yaml contrib/*/README.md)) \
 			nginx/gpuinv.conf prometheus/alerts.yml config.yaml; do \
 		install -D -m 644 contrib/$$file "$(DESTDIR)$(DATADIR)/gpuinv/$$file" || exit; \
 	done
 	install -D -m 644 contrib/bash-completion/gpuinv "$(DESTDIR)$(DATADIR)/bash-completion/completions/gpuinv"
 	install -D -m 644 docs/gpuinv.1 "$(DESTDIR)$(MANDIR)/man1/gpuinv.1"
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" CHANGELOG.md $(wildcard docs/*.md docs/*.png)
+	sed -i 's|](\.\./contrib/|](../../gpuinv/|; s|](\.\./schema/|](../../gpuinv/|' "$(DESTDIR)$(DOCDIR)"/*.md
+	sed -i 's|](\.\./\.\./docs/|](../../doc/gpuinv/|' "$(DESTDIR)$(DATADIR)"/gpuinv/*/README.md
 
 uninstall::
 	rm -f "$(DESTDIR)$(UNITDIR)/gpuinv.service" "$(DESTDIR)$(UNITDIR)/gpuinv.timer" \

@@ -1,4 +1,4 @@
-# A partial inventory for GLPI, with the node's graphics cards and nothing else. docs/cmdb.md gives the reasons.
+# A partial inventory for GLPI, with the node's graphics cards and nothing else. README.md gives the reasons.
 
 # Set this to false if GLPI answers that "serial" is not allowed, as its schema did before version 1.2.1.
 def sends_serials: true;
@@ -7,7 +7,7 @@ def known: with_entries(select(.value != null));
 
 # Another id would make GLPI delete its record of the node's own agent.
 def device_id:
-  .labels["glpi-deviceid"] // "" | if . != "" then . else error("set the label glpi-deviceid; see cmdb.md") end;
+  .labels["glpi-deviceid"] // "" | if . != "" then . else error("set the label glpi-deviceid; see README.md") end;
 
 def gpu:
   {

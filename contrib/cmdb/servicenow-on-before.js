@@ -1,4 +1,4 @@
-// The onBefore script of the transform map from u_gpu_import to u_gpu. See cmdb.md.
+// The onBefore script of the transform map from u_gpu_import to u_gpu. See README.md.
 // It keeps to ECMAScript 5, which every ServiceNow release runs.
 (function runTransformScript(source, map, log, target) {
     var TABLE = 'u_gpu';

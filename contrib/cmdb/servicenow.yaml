@@ -1,4 +1,4 @@
-# For /etc/gpuinv/config.yaml: sends a row for each GPU to ServiceNow's Import Set API. See cmdb.md.
+# For /etc/gpuinv/config.yaml: sends a row for each GPU to ServiceNow's Import Set API. See README.md.
 post: https://example.service-now.com/api/now/import/u_gpu_import
 header: "@/etc/gpuinv/servicenow-header"
 transform: /usr/local/share/gpuinv/cmdb/servicenow.jq

@@ -1,4 +1,4 @@
-# For /etc/gpuinv/config.yaml: sends an event for each GPU to Splunk's HTTP Event Collector. See cmdb.md.
+# For /etc/gpuinv/config.yaml: sends an event for each GPU to Splunk's HTTP Event Collector. See README.md.
 post: https://splunk.example.com:8088/services/collector/event
 header: "@/etc/gpuinv/splunk-header"
 transform: /usr/local/share/gpuinv/cmdb/splunk.jq

@@ -1,4 +1,4 @@
-# Alerts on the metrics of "gpuinv --format prometheus", for rule_files in prometheus.yml. See draining.md.
+# Alerts on the metrics of "gpuinv --format prometheus", for rule_files in prometheus.yml. See health.md.
 # The times suit the hourly timer: 75 minutes always hold a second run.
 groups:
   - name: gpuinv

@@ -2,7 +2,6 @@
 #ifndef GPUINV_BASE_HOST_LIST_H
 #define GPUINV_BASE_HOST_LIST_H
 
-#include "base/files.h"
 #include "base/json/json.h"
 
 #define HOST_LIST_LONGEST_NAME 255
@@ -14,11 +13,5 @@ char *host_list(const cJSON *items, const char *path);
 /* The same of the names that Slurm, pdsh and a shell would all take for one host, since an id is whatever a
  * node has called itself. The others are added to omitted. */
 char *host_list_for_commands(const cJSON *names, cJSON *omitted);
-
-/* Adds the names of such a list, or of the file of @FILE. Commas, spaces and line ends part its entries, and
- * in a file # starts a comment. False also for a list without any name. */
-bool host_list_read(const char *list, struct names *names, struct error *error);
-/* The same without a file, and with one's own limit on the number of names. */
-bool host_list_expand(const char *list, size_t limit, struct names *names, struct error *error);
 
 #endif

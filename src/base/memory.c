@@ -1,10 +1,8 @@
 /* The one out-of-memory policy. */
 #include "base/memory.h"
 
-#include "base/json/arena.h"
 #include "base/status.h"
 
-#include <cjson/cJSON.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -23,17 +21,6 @@ static void *checked(void *memory)
     if (!memory)
         memory_exhausted();
     return memory;
-}
-
-static void *allocate_for_json(size_t size)
-{
-    return checked(malloc(size ? size : 1));
-}
-
-/* Puts cJSON under the same policy, so that its constructors need no checks. */
-__attribute__((constructor)) static void hook_json(void)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = json_free});
 }
 
 void *allocate(size_t count, size_t size)

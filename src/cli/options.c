@@ -1,11 +1,10 @@
 /* Every option, and how its value is read. */
 #include "cli/options.h"
 
+#include "archive/node_list.h"
 #include "base/clock.h"
-#include "base/host_list.h"
 #include "base/nearest.h"
 #include "base/text.h"
-#include "cli/command.h"
 #include "deliver/http/headers.h"
 #include "deliver/http/url.h"
 #include "probe/values.h"
@@ -118,7 +117,7 @@ SETTER(set_nodes)
     struct stat file;
     if (*value != '@' && stat(value, &file) == 0 && S_ISREG(file.st_mode))
         diagnose("%s is taken for a node's name; to read the file, write @%s", value, value);
-    return host_list_read(value, member_of(options, option), error);
+    return node_list_read(value, member_of(options, option), error);
 }
 
 SETTER(set_format)
@@ -126,7 +125,8 @@ SETTER(set_format)
     const char *name = value ? value : option->name;
     struct buffer names = {0};
     const struct format *const *format = formats;
-    for (const struct format *const *own = fleet_formats; *own && options->command == &fleet_command; own++)
+    for (const struct format *const *own = fleet_formats;
+         *own && options->command && options->command->groups & GROUP_FLEET; own++)
         if (strcasecmp((*own)->name, name) == 0)
             format = own;
     for (; *format && strcasecmp((*format)->name, name) != 0; format++)

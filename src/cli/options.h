@@ -3,6 +3,7 @@
 #define GPUINV_CLI_OPTIONS_H
 
 #include "base/files.h"
+#include "base/status.h"
 #include "deliver/delivery.h"
 #include "fleet/questions.h"
 #include "inventory/inventory.h"
@@ -30,7 +31,19 @@ enum option_group {
     GROUP_CHECK = 1 << 17,
 };
 
-struct command;
+struct options;
+
+struct command {
+    const char *name;     /* NULL for plain gpuinv */
+    const char *operands; /* as --help shows them */
+    size_t fewest_operands;
+    size_t most_operands;
+    unsigned groups; /* the option_groups that it takes */
+    const char *help;
+    enum status (*run)(const struct options *options);
+    const char *formats; /* those that it writes, in words and the default first; NULL for all */
+    const char *example;
+};
 
 /* Strings point into argv or config_values, and last until options_free. */
 struct options {

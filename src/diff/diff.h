@@ -1,4 +1,4 @@
-/* What changed between two documents. docs/formats.md describes the result. */
+/* What changed between two documents. docs/reference.md describes the result. */
 #ifndef GPUINV_DIFF_DIFF_H
 #define GPUINV_DIFF_DIFF_H
 

@@ -1,4 +1,4 @@
-/* The keys of a diff's result. docs/formats.md describes them. */
+/* The keys of a diff's result. docs/reference.md describes them. */
 #ifndef GPUINV_DIFF_KEYS_H
 #define GPUINV_DIFF_KEYS_H
 

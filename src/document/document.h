@@ -24,10 +24,6 @@ enum gpu_state {
 #define SOURCE_PARTIAL "partial"
 #define SOURCE_FAILED "failed"
 
-/* A finding's severity. */
-#define SEVERITY_ERROR "error"
-#define SEVERITY_WARNING "warning"
-
 /* The cause in a GPU's state_reason. */
 #define CAUSE_VERSION_MISMATCH "version_mismatch"
 #define CAUSE_FABRIC_NOT_READY "fabric_not_ready"

@@ -2,7 +2,7 @@
 #include "document/verdict.h"
 
 #include "base/text.h"
-#include "document/document.h"
+#include "document/keys.h"
 
 /* The warnings that say that gpuinv could not look. */
 #define UNVERIFYING_CODES "health_unverified fabric_starting baseline_unverified baseline_unmatched"

@@ -5,6 +5,10 @@
 #include "base/json/json.h"
 #include "base/status.h"
 
+/* A finding's severity. */
+#define SEVERITY_ERROR "error"
+#define SEVERITY_WARNING "warning"
+
 /* From best to worst. */
 enum verdict {
     VERDICT_PASS,

@@ -1,4 +1,4 @@
-/* The keys of fleet's results. docs/formats.md describes them. */
+/* The keys of fleet's results. docs/reference.md describes them. */
 #ifndef GPUINV_FLEET_KEYS_H
 #define GPUINV_FLEET_KEYS_H
 

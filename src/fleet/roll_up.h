@@ -1,4 +1,4 @@
-/* What gpuinv fleet says about the nodes that it has picked. docs/formats.md describes the results. */
+/* What gpuinv fleet says about the nodes that it has picked. docs/reference.md describes the results. */
 #ifndef GPUINV_FLEET_ROLL_UP_H
 #define GPUINV_FLEET_ROLL_UP_H
 

@@ -6,7 +6,7 @@
 #include "base/sink.h"
 
 struct folder_diff {
-    cJSON *result; /* docs/formats.md describes it */
+    cJSON *result; /* docs/reference.md describes it */
     cJSON *lines;  /* those of each entry of its nodes */
     bool has_lost_documents;
 };

@@ -3,7 +3,6 @@
 #include "inventory/join.h"
 
 #include "base/text.h"
-#include "inventory/card.h"
 
 #include <stdlib.h>
 

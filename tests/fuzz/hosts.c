@@ -1,4 +1,5 @@
 /* libFuzzer target: any text as a host list. Its names, folded and expanded again, must be the same names. */
+#include "archive/node_list.h"
 #include "base/host_list.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static void fold_and_expand(const struct names *names)
     struct names again = {0};
     cJSON *before = make_set(names);
     char *list = host_list(before, "");
-    bool is_valid = host_list_expand(list, MOST_NAMES, &again, &error);
+    bool is_valid = node_list_expand(list, MOST_NAMES, &again, &error);
     cJSON *after = make_set(&again);
     if (!is_valid || again.count != (size_t)cJSON_GetArraySize(before) || !json_equal(before, after))
         abort();
@@ -41,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     struct names names = {0};
     char *text = format_text("%.*s", (int)size, size ? (const char *)data : "");
-    if (host_list_expand(text, MOST_NAMES, &names, &error))
+    if (node_list_expand(text, MOST_NAMES, &names, &error))
         fold_and_expand(&names);
     names_free(&names);
     free(text);

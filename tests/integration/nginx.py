@@ -1,4 +1,4 @@
-"""A real nginx on loopback, set up with the shipped config and the commands of docs/archive.md."""
+"""A real nginx on loopback, set up with the shipped config and the commands of its README."""
 import contextlib
 import grp
 import http.client
@@ -58,7 +58,7 @@ class Nginx:
                         "-nodes", "-days", "2", "-subj", "/CN=archive", "-addext", "subjectAltName=IP:127.0.0.1",
                         "-keyout", self.certificate.with_suffix(".key"), "-out", self.certificate],
                        check=True, capture_output=True)
-        subprocess.run(["sh", "-ec", self.localize(examples.block("archive.md", "openssl passwd"))], cwd=folder,
+        subprocess.run(["sh", "-ec", self.localize(examples.block("../contrib/nginx/README.md", "openssl passwd"))], cwd=folder,
                        check=True, umask=0o022)
         self.authorization = (folder / "archive-header").read_text().strip().removeprefix("Authorization: ")
         site = folder / "etc/conf.d/gpuinv.conf"

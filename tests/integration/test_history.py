@@ -11,8 +11,8 @@ from machine import BUILD, Machine
 from needs import need_tool
 from search import ask
 
-INSTALL = examples.read("opensearch.md", "Set up")[0]
-POST, CARD, CHANGED, CHANGES, ABSENT, RACKS = examples.read("opensearch.md", "History")
+INSTALL = examples.read("../contrib/opensearch/README.md", "Set up")[0]
+POST, CARD, CHANGED, CHANGES, ABSENT, RACKS = examples.read("../contrib/opensearch/README.md", "History")
 SERIAL = "1650000012345"
 TRAVELLER = {"serial": SERIAL, "uuid": "11111111-2222-4333-8444-555555555555"}
 RACK = {"gpu001": "a1", "gpu002": "a1", "gpu003": "b2"}
@@ -57,7 +57,8 @@ def time_of(month, name, hours):
 def archive(nginx, month, tmp_path_factory):
     """Each node has pushed its month with the documented config, and has then found nothing new to say."""
     folder = tmp_path_factory.mktemp("nodes")
-    config = nginx.localize(examples.block("archive.md", "post:")) + f"cacert: {nginx.certificate}\nretries: 0\n"
+    config = nginx.localize(examples.block("../contrib/nginx/README.md", "post:"))
+    config += f"cacert: {nginx.certificate}\nretries: 0\n"
     (folder / "config.yaml").write_text(config)
     nodes = {name: node_of(folder, name, case) for name, case in {name: case for name, _, case in MONTH}.items()}
 

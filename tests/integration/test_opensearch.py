@@ -1,4 +1,4 @@
-"""The commands of docs/opensearch.md, as they are written there, against a real server."""
+"""The commands of contrib/opensearch/README.md, as they are written there, against a real server."""
 import json
 import os
 
@@ -10,7 +10,7 @@ from machine import BUILD, Machine
 from needs import need_tool
 from search import ask
 
-INSTALL, POST, *QUERIES = examples.read("opensearch.md", "Set up", "Questions")
+INSTALL, POST, *QUERIES = examples.read("../contrib/opensearch/README.md", "Set up", "Questions")
 NODES = {
     "gpu001": {"like": "hgx-h100"},
     "gpu002": {"like": "hgx-h100"},

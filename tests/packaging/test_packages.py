@@ -11,7 +11,7 @@ from node import DOCUMENT, REPOSITORY, opencl_devices, output_of
 from validate import checked
 
 SHIPPED = """/usr/bin/gpuinv /usr/share/gpuinv/gpuinv-1.schema.json
-    /usr/share/bash-completion/completions/gpuinv /usr/share/gpuinv/cron/gpuinv /usr/share/doc/gpuinv/scheduling.md
+    /usr/share/bash-completion/completions/gpuinv /usr/share/gpuinv/cron/gpuinv /usr/share/doc/gpuinv/install.md
     /usr/share/gpuinv/ansible/roles/gpuinv/tasks/main.yml /lib/systemd/system/gpuinv.service
     /lib/systemd/system/gpuinv.timer /etc/gpuinv/config.yaml /etc/ansible/facts.d/gpuinv.fact
     /usr/share/gpuinv/baseline-1.schema.json /usr/share/gpuinv/baselines/hgx-h100.yaml /usr/libexec/gpuinv/slurm-check

@@ -47,7 +47,7 @@ def test_documented_daily_timer_keeps_the_runs_after_boot(installed):
     def times():
         return sorted(re.findall(r"On\w+=\w+", installed.show("gpuinv.timer", "TimersMonotonic")))
     before = times()
-    installed.drop_in("gpuinv.timer", examples.block("scheduling.md", "OnCalendar=daily"))
+    installed.drop_in("gpuinv.timer", examples.block("install.md", "OnCalendar=daily"))
     assert times() == before and len(before) == 2
 
 
@@ -55,7 +55,7 @@ def test_unverified_node_does_not_fail_the_unit_but_a_failing_one_does(installed
     installed.write("/etc/gpuinv/baseline.yaml", UNMATCHED)
     installed.write("/etc/gpuinv/config.yaml", "strict: true\nbaseline: baseline.yaml\n")
     installed.run("mkdir -p /var/lib/prometheus/node-exporter")
-    installed.drop_in("gpuinv.service", examples.block("scheduling.md", "ExecStopPost="))
+    installed.drop_in("gpuinv.service", examples.block("install.md", "ExecStopPost="))
     assert installed.attempt("gpuinv push -o /tmp/node.json").returncode == 4
     installed.run(START)
     assert 'gpuinv_verdict{verdict="unverified"} 1' in installed.run("cat /var/lib/prometheus/*/gpuinv.prom")
@@ -176,11 +176,11 @@ def test_hung_module_load_does_not_cost_the_inventory(installed):
 
 
 def test_documented_drop_in_lets_the_service_keep_a_history(installed):
-    installed.write("/etc/gpuinv/config.yaml", examples.block("archive.md", "output:"))
-    installed.drop_in("gpuinv.service", examples.block("archive.md", "ReadWritePaths="))
+    installed.write("/etc/gpuinv/config.yaml", examples.block("fleet.md", "output:"))
+    installed.drop_in("gpuinv.service", examples.block("fleet.md", "ReadWritePaths="))
     assert not installed.succeeds(START), "the share is missing"
     assert kept(installed)["host"]["id"] == "test-node"
-    installed.run("groupadd gpuadmin\n" + examples.block("archive.md", "sudo install").removeprefix("sudo "))
+    installed.run("groupadd gpuadmin\n" + examples.block("fleet.md", "sudo install").removeprefix("sudo "))
     installed.run(f"{START}; {START}")
     installed.run("setpriv --reuid nobody --regid gpuadmin --clear-groups gpuinv history /shared/gpuinv")
     assert len(installed.run("ls /shared/gpuinv/test-node").split()) == 1

@@ -126,7 +126,7 @@ test("a row leads to its node's details, which have an address", async (page) =>
   const [uuid] = await column(page, "UUID");
   await page.click("#gpu-rows button");
   const body = await page.textContent("#details-body");
-  assert.match(body, /Reset the GPU.*SIM-gpu090.*a06.*mlx5_7.*400 Gb\/s/);
+  assert.match(body, /reset the GPU.*SIM-gpu090.*a06.*mlx5_7.*400 Gb\/s/);
   assert.ok((await page.textContent("#details [aria-current]")).includes(uuid));
   await page.reload();
   assert.equal(await page.textContent("#details-title"), "gpu090");

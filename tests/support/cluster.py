@@ -3,12 +3,15 @@
     cluster.py FOLDER               builds them, and puts gpuinv, ssh and simulate-repairs in FOLDER/bin
     cluster.py FOLDER --repaired    is what simulate-repairs runs
 """
+import os
 import shlex
+import subprocess
 import sys
 import time
 from pathlib import Path
 
-from machine import BUILD, Machine
+from machine import BUILD, TESTS, Machine
+from server import Server
 
 SICK_SLOT = "0000:2a:00.0"
 FAULTS = {"gpu003": {"gpus": {SICK_SLOT: {"nvml": {"RemappedRows": [0, 9, 0, 1]}}}},
@@ -42,7 +45,9 @@ def build(folder, changes):
 def write_commands(folder):
     again = shlex.join(["env", f"BUILD={BUILD}", sys.executable, str(Path(__file__).resolve()), str(folder)])
     scripts = {"gpuinv": f"program={shlex.quote(str(BUILD / 'gpuinv'))}\n{GPUINV}", "ssh": SSH,
-               "simulate-repairs": f"exec {again} --repaired\n"}
+               "simulate-repairs": f"exec {again} --repaired\n",
+               "with-receiver": f'exec {again} --receive "$1"\n',
+               "gpuinv.fact": f"exec sh {shlex.quote(str(TESTS.parent / 'contrib/ansible/gpuinv.fact'))}\n"}
     (folder / "bin").mkdir(exist_ok=True)
     for name, script in scripts.items():
         (folder / "bin" / name).write_text(f"#!/bin/sh\nfolder={shlex.quote(str(folder))}\n{script}")
@@ -56,6 +61,12 @@ if __name__ == "__main__":
         # Documents are dated to the second.
         time.sleep(1)
         print("SIMULATED: gpu003 has a new card, and gpu004 a new driver")
+    elif sys.argv[2:3] == ["--receive"]:
+        with Server() as server:
+            subprocess.run(sys.argv[3], shell=True, env={**os.environ, "CMDB": server.url, "no_proxy": "*"})
+        for request in server.requests:
+            print(f"SIMULATED: the receiver got {request.method} {request.path}, "
+                  f"a document with {len(request.json['gpus'])} GPUs")
     else:
         build(place, FAULTS)
         write_commands(place)

@@ -1,4 +1,4 @@
-"""Placeholders in -o and --post, and the commands of docs/archive.md that need no server."""
+"""Placeholders in -o and --post, and the commands of docs/fleet.md that need no server."""
 import gzip
 import json
 import re
@@ -185,7 +185,7 @@ def test_file_is_written_though_nothing_can_be_remembered(keep, archive, tmp_pat
 
 def test_documented_config_keeps_a_history_beside_the_timer_s_file(report, archive, tmp_path):
     config, state = tmp_path / "config.yaml", tmp_path / "state"
-    config.write_text(examples.block("archive.md", "output:").replace("/shared/gpuinv", str(archive))
+    config.write_text(examples.block("fleet.md", "output:").replace("/shared/gpuinv", str(archive))
                       .replace("/var/lib/gpuinv", str(state)))
     for hour, step in enumerate([1, 1, 2, 2]):
         assert silent(report("push", "--config", config, "-o", state / "node.json", "--state-dir", state,
@@ -230,7 +230,7 @@ def test_documented_pruning_keeps_each_node_s_state_at_the_cutoff(gpuinv, archiv
                 gpuinv("fleet", "--at", "364d", "--format", "csv", archive).stdout)
     before = answers()
     for _ in range(2):
-        subprocess.run(["sh", "-ec", examples.block("archive.md", "cutoff=").replace("/srv/gpuinv", str(archive))],
+        subprocess.run(["sh", "-ec", examples.block("fleet.md", "cutoff=").replace("/srv/gpuinv", str(archive))],
                        check=True)
         assert files(archive) == sorted(staying)
     assert all(before) and answers() == before

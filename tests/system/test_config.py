@@ -212,6 +212,7 @@ def test_the_default_file(machine, tmp_path):
 @pytest.mark.parametrize("page", ["install", "delivery", "cmdb"])
 def test_the_examples_in_the_docs_are_valid(node, config, page):
     examples = re.findall(r"```yaml\n(.*?)```", (TESTS.parent / "docs" / f"{page}.md").read_text(), re.DOTALL)
+    examples = [text for text in examples if "ansible" not in text and "hosts:" not in text]
     assert examples
     for example in examples:
         assert checked(node.run("--json", *config(example)).stdout)

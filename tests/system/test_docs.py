@@ -2,6 +2,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -11,20 +12,22 @@ from needs import need_tool
 pytestmark = pytest.mark.plain
 ROOT = TESTS.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLES = [pytest.param(name, *example.split("\n", 1), id=f"{page.name}: {example.splitlines()[0][:40]}")
-            for page in PAGES
-            for name, block in re.findall(r"<!-- machine: (\S+) -->\n```console\n(.*?)```", page.read_text(), re.S)
-            for example in re.split(r"^\$ ", block, flags=re.M)[1:]]
+EXAMPLES = [pytest.param(name, block, id=f"{page.name}: {block[:40]}") for page in PAGES
+            for name, block in re.findall(r"<!-- machine: (\S+) -->\n```console\n(.*?)```", page.read_text(), re.S)]
 
 
-@pytest.mark.parametrize("name, command, expected", EXAMPLES)
-def test_an_example_prints_what_it_shows(machine, name, command, expected):
+@pytest.mark.parametrize("name, block", EXAMPLES)
+def test_an_example_prints_what_it_shows(machine, tmp_path, name, block):
     need_tool("jq")
     env = {**os.environ, "PATH": f"{machine(name).folder}:{os.environ['PATH']}"}
-    assert subprocess.run(["sh", "-c", command], env=env, capture_output=True, text=True).stdout == expected
+    for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
+        command, expected = example.split("\n", 1)
+        result = subprocess.run(["sh", "-c", command], env=env, cwd=tmp_path, capture_output=True, text=True)
+        assert result.stdout == expected
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("contrib/*/README.md"))],
+                         ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page
@@ -40,12 +43,9 @@ def test_the_readme_lists_every_page():
 
 def test_every_finding_is_documented_with_its_severity():
     found = re.findall(r"_CHECK\((\w+), SEVERITY_(\w+)", (ROOT / "src/checks/list.def").read_text())
-    documented = re.findall(r"^\| `(\w+)` \| (error|warning) ", (ROOT / "docs/findings.md").read_text(), re.M)
+    documented = re.findall(r"^\| `(\w+)` \| (error|warning) ", (ROOT / "docs/health.md").read_text(), re.M)
     assert documented and {(code, severity.lower()) for code, severity in found} == set(documented)
 
 
-def test_the_fingerprints_facts_are_documented():
-    keys = re.findall(r"^ +\w+\((\w+), .*FINGERPRINT", (ROOT / "src/document/keys.def").read_text(), re.M)
-    table = (ROOT / "docs/document.md").read_text().split("| Of | Facts |")[1].split("\n\n")[0]
-    documented = {path.split(".")[-1] for path in re.findall(r"`(.+?)`", table)}
-    assert set(keys) == documented - {"error", "settings"}
+def test_the_generated_parts_are_fresh():
+    assert subprocess.run([sys.executable, TESTS / "support/manual.py", "--check"]).returncode == 0

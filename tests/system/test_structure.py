@@ -44,6 +44,7 @@ def test_no_two_keys_share_a_place(use):
     places = Counter(re.findall(rf"\b{use}\((\d+)", FILES["document/keys.def"]))
     assert places and places == Counter(str(place + 1) for place in range(len(places)))
 
+
 def test_no_modules_include_each_other_in_a_circle():
     graph = {}
     for name, text in FILES.items():

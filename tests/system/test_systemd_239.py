@@ -31,11 +31,11 @@ def test_the_drop_ins_of_the_manual_and_the_role():
         text = file.read_text()
         for section in re.findall(r"(?m)^ *\[(?:Unit|Service|Timer|Install)]\n((?:.+\n)+)", text):
             found |= directives(section)
-        if file.name == "scheduling.md":
+        if file.name == "install.md":
             found |= set(re.findall(r"`([A-Z][a-z]\w+)=", text))
     assert found - KNOWN - HARMLESS == {"LoadCredential"}
 
 
 def test_the_manual_names_what_is_ignored():
-    paragraphs = (ROOT / "docs/scheduling.md").read_text().split("\n\n")
+    paragraphs = (ROOT / "docs/install.md").read_text().split("\n\n")
     assert any(all(name in text for name in ("239", *HARMLESS, "LoadCredential")) for text in paragraphs)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+#include <cjson/cJSON.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -47,10 +48,21 @@ void *json_arena_take(struct json_arena *arena, size_t size)
     return (char *)arena->block + arena->used - size;
 }
 
-void json_free(void *memory)
+static void json_free(void *memory)
 {
     if ((uintptr_t)memory % STEP == MARK)
         release((struct json_block *)((char *)memory - (uintptr_t)memory % BLOCK_SIZE), 1);
     else
         free(memory);
+}
+
+static void *allocate_for_json(size_t size)
+{
+    return reallocate(NULL, size, 1);
+}
+
+/* Puts cJSON under the one out-of-memory policy, so that its constructors need no checks. */
+__attribute__((constructor)) static void hook_json(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_json, .free_fn = json_free});
 }

@@ -13,9 +13,7 @@ struct json_arena {
 };
 
 void *json_arena_take(struct json_arena *arena, size_t size);
-/* The pieces live on, until each is given to json_free. */
+/* The pieces live on, until each is freed by cJSON. */
 void json_arena_end(struct json_arena *arena);
-/* cJSON's free. It takes a piece, or what malloc gave. */
-void json_free(void *memory);
 
 #endif

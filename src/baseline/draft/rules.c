@@ -4,7 +4,6 @@
 #include "base/majority.h"
 #include "base/text.h"
 #include "base/version_order.h"
-#include "render/columns.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -68,7 +67,9 @@ static void end_line(const cJSON *spread, struct node_kind kind, struct buffer *
          value = value->next)
         buffer_format(&note, "%s%s on %s", note.length ? ", " : "  # nodes differ: ", value->string,
                       value->valuestring);
-    print_line(out, "%s", buffer_text(&note));
+    char *line = text_printable(buffer_text(&note));
+    buffer_format(out, "%s\n", line);
+    free(line);
     buffer_free(&note);
 }
 

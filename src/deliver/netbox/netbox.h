@@ -1,4 +1,4 @@
-/* --netbox: keeping a device's module bays and modules in step with a document. docs/netbox.md has the rules.
+/* --netbox: keeping a device's module bays and modules in step with a document. contrib/netbox has the rules.
  */
 #ifndef GPUINV_DELIVER_NETBOX_NETBOX_H
 #define GPUINV_DELIVER_NETBOX_NETBOX_H

@@ -7,13 +7,7 @@
 #ifndef GPUINV_DOCUMENT_READ_READER_H
 #define GPUINV_DOCUMENT_READ_READER_H
 
-#include "base/json/json.h"
-
-enum read_extent {
-    READ_WHOLE,
-    READ_BRIEF,     /* as with --brief, and far faster: in JSON the raw lists are only checked for syntax */
-    READ_UNORDERED, /* faster still: the same, with the keys in the order of the file */
-};
+#include "document/read/values.h"
 
 enum read_result {
     READ_DOCUMENT,

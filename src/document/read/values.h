@@ -4,7 +4,13 @@
 #ifndef GPUINV_DOCUMENT_READ_VALUES_H
 #define GPUINV_DOCUMENT_READ_VALUES_H
 
-#include "document/read/reader.h"
+#include "base/json/json.h"
+
+enum read_extent {
+    READ_WHOLE,
+    READ_BRIEF,     /* as with --brief, and far faster: in JSON the raw lists are only checked for syntax */
+    READ_UNORDERED, /* faster still: the same, with the keys in the order of the file */
+};
 
 enum value_result {
     VALUE_FOUND,

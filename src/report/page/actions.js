@@ -72,7 +72,8 @@ function sumUp(fleet) {
   if (!worst) return ["passing", total === 1 ? "The node passes" : `All ${showCount(total, "node")} pass`];
   const { count } = fleet.action;
   if (!count) {
-    return [worst, concerns.some(({ key }) => key === "unread") ? "Some files could not be read" : "A profile fits no node"];
+    const isUnread = concerns.some(({ key }) => key === "unread");
+    return [worst, isUnread ? "Some files could not be read" : "A profile fits no node"];
   }
   const failing = fleet.legend.failing.count;
   const lead = `${showNumber(count)} of ${showCount(total, "node")} ${count === 1 ? "needs" : "need"} action`;

@@ -90,7 +90,7 @@ static void walk_nics(struct emitter *emitter, const struct job *job)
     struct pci_bus bus = pci_bus_open(job->root);
     struct pci_function *functions = allocate(names.count, sizeof *functions);
     size_t card_count = list_cards(bus.devices, &names, functions);
-    pci_assign_slots(&bus, functions, card_count);
+    pci_assign_slots(bus.devices, &bus.slots, functions, card_count);
     size_t count = 0;
     for (size_t i = 0; i < card_count; i++)
         if (pci_is_nic(functions[i].identity))

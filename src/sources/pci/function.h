@@ -7,12 +7,6 @@
 #include "sources/pci/slots.h"
 #include "sources/pci/topology.h"
 
-struct pci_function {
-    struct address address;
-    struct pci_identity identity;
-    const char *slot; /* or NULL */
-};
-
 struct pci_bus {
     int root;
     int devices; /* the folder PCI_DEVICES */
@@ -26,9 +20,6 @@ extern const struct shape pci_function_table;
 
 struct pci_bus pci_bus_open(int root);
 void pci_bus_close(struct pci_bus *bus);
-/* Sets the slot of each function. A slot on a bridge goes to the card behind it, if that is the only one
- * among these functions. */
-void pci_assign_slots(const struct pci_bus *bus, struct pci_function *functions, size_t count);
 /* For a GPU, which is lost when its own files hang: reports each row as it is read. */
 void pci_function_report(struct emitter *emitter, const struct pci_bus *bus,
                          const struct pci_function *function);

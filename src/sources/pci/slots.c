@@ -2,7 +2,7 @@
 #include "sources/pci/slots.h"
 
 #include "base/files.h"
-#include "sources/pci/function.h"
+#include "sources/pci/topology.h"
 
 #include <stdlib.h>
 
@@ -71,13 +71,13 @@ static const struct pci_slot *move_in(const struct pci_slots *slots, const struc
     return nearest;
 }
 
-void pci_assign_slots(const struct pci_bus *bus, struct pci_function *functions, size_t count)
+void pci_assign_slots(int devices, const struct pci_slots *slots, struct pci_function *functions,
+                      size_t count)
 {
-    const struct pci_slots *slots = &bus->slots;
     struct tenants *tenants = allocate(slots->count, sizeof *tenants);
     const struct pci_slot **above = allocate(count, sizeof(struct pci_slot *));
     for (size_t i = 0; i < count && slots->count; i++) {
-        struct pci_place place = pci_find_place(bus->devices, functions[i].address);
+        struct pci_place place = pci_find_place(devices, functions[i].address);
         const struct pci_slot *own = find_slot(slots, place.card);
         own = own ? own : find_slot(slots, functions[i].address);
         functions[i].slot = own ? own->name : NULL;

@@ -79,7 +79,7 @@ static void walk_pci(struct emitter *emitter, const struct job *job)
     struct pci_bus bus = pci_bus_open(job->root);
     struct pci_function *functions = allocate(names.count, sizeof *functions);
     size_t count = list_functions(emitter, &bus, &names, functions);
-    pci_assign_slots(&bus, functions, count);
+    pci_assign_slots(bus.devices, &bus.slots, functions, count);
     emit_count(emitter, count);
     for (size_t i = 0; i < count; i++) {
         if (!emit_device(emitter, i, 0))

@@ -1,4 +1,5 @@
 /* Expanding ranges into names. */
+#include "archive/node_list.h"
 #include "base/host_list.h"
 #include "base/text.h"
 #include "document/read/input.h"
@@ -72,7 +73,7 @@ static size_t entry_length(const char *text)
     return length;
 }
 
-bool host_list_expand(const char *list, size_t limit, struct names *names, struct error *error)
+bool node_list_expand(const char *list, size_t limit, struct names *names, struct error *error)
 {
     bool valid = true;
     for (const char *at = list + strspn(list, SEPARATORS); valid && *at; at += strspn(at, SEPARATORS)) {
@@ -95,17 +96,17 @@ static bool read_file(const char *path, struct names *names, struct error *error
     for (char *rest = text.data, *line; valid && (line = strsep(&rest, "\n"));) {
         number++;
         line[strcspn(line, "#")] = '\0';
-        valid = host_list_expand(line, MOST_NAMES, names, error) ||
+        valid = node_list_expand(line, MOST_NAMES, names, error) ||
                 fail(error, "line %zu: %s", number, error->message);
     }
     buffer_free(&text);
     return valid || fail(error, "%s: %s", read_name(path), error->message);
 }
 
-bool host_list_read(const char *list, struct names *names, struct error *error)
+bool node_list_read(const char *list, struct names *names, struct error *error)
 {
     size_t before = names->count;
     return (*list == '@' ? read_file(list + 1, names, error)
-                         : host_list_expand(list, MOST_NAMES, names, error)) &&
+                         : node_list_expand(list, MOST_NAMES, names, error)) &&
            (names->count > before || fail(error, "'%s' names no node", list));
 }
