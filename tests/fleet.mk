@@ -13,5 +13,5 @@ bench-fleet: $(BUILD)/gpuinv $(BUILD)/bench/measure $(BUILD)/bench/read $(DUCKDB
 bench-history: $(BUILD)/gpuinv $(BUILD)/bench/measure fakes
 	$(TEST_ENVIRONMENT) PYTHONPATH=tests/support $(PYTHON) tests/bench/history.py
 
-test-integration: $(BUILD)/gpuinv fakes ## against nginx, Slurm, OpenSearch, Kubernetes and promtool; needs root and micromamba
+test-integration: $(BUILD)/gpuinv fakes ## against a kernel under QEMU, nginx, Slurm, OpenSearch, Kubernetes and promtool; needs root and micromamba
 	$(PYTEST) tests/integration $(PYTEST_FLAGS)

@@ -15,7 +15,8 @@ enum {
 };
 
 enum {
-    DEVICE_MI300A = 0x74a0
+    DEVICE_MI300A = 0x74a0,
+    DEVICE_GB10 = 0x2e12,
 };
 
 /* A short name that does not depend on pci.ids, or NULL. */

@@ -99,7 +99,8 @@ static struct sight sum_up_findings(const cJSON *document, enum area area)
                            : finding_verdict(finding) == VERDICT_PASS ? " (a warning)"
                                                                       : "";
         char *item = format_text("%s%s", code, note);
-        if ((json_get(finding, FINDING(nic_id)) && checks_area(code) == AREA_PCIE
+        if ((json_get(finding, FINDING(nic_id)) && checks_area(code) <= AREA_PCIE &&
+                     checks_area(code) >= AREA_LINKS
                  ? AREA_NICS
                  : checks_area(code)) == area &&
             !text_contains(buffer_text(list), item))

@@ -1,4 +1,5 @@
 /* Checks of a GPU's memory. */
+#include "base/text.h"
 #include "checks/check.h"
 
 #include <inttypes.h>
@@ -10,14 +11,17 @@ void check_ecc(const struct subject *subject)
     if (errors)
         raise_finding(subject,
                       "Uncorrectable memory errors since the driver loaded: %" PRIu64
-                      ". Drain and reset the GPU; if they recur, replace it.",
-                      errors);
+                      ". %s; if they recur, replace it.",
+                      errors,
+                      text_equal(json_text(subject->gpu, GPU(driver.name)), "amdgpu")
+                          ? "Drain the node and reboot, since a reset of the GPU keeps the count"
+                          : "Drain and reset the GPU");
 }
 
 void check_remap_failed(const struct subject *subject)
 {
     if (json_is_true(subject->gpu, GPU(health.row_remap_failed)))
-        raise_finding(subject, "A faulty memory row could not be remapped. Drain the GPU, run the vendor's "
+        raise_finding(subject, "Faulty memory could not be taken out of use. Drain the GPU, run the vendor's "
                                "field diagnostic, and replace it.");
 }
 

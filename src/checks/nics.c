@@ -49,7 +49,11 @@ static void judge_port(const struct subject *subject, const cJSON *port, struct 
     uint64_t index = json_count(port, PORT(index));
     uint64_t usual = document_port_is_active(port) ? usual_rate(subject, port) : 0;
     /* After a boot, the subnet manager takes a while to find the port. */
-    bool is_unmanaged = text_has_word(PORT_INIT " armed", state) && !evidence_is_early(subject->document);
+    bool is_unmanaged =
+        (text_has_word(PORT_INIT " armed", state) ||
+         (text_equal(state, PORT_DOWN) && text_equal(json_text(port, PORT(physical_state)), PORT_LINK_UP) &&
+          text_equal(json_text(port, PORT(link_layer)), "infiniband"))) &&
+        !evidence_is_early(subject->document);
     if (json_is_true(port, PORT(lost_link)))
         buffer_format(faults,
                       "%sPort %" PRIu64
@@ -63,7 +67,8 @@ static void judge_port(const struct subject *subject, const cJSON *port, struct 
             space, index, state);
     else if (usual)
         buffer_format(faults,
-                      "%sPort %" PRIu64 " runs at %g Gb/s, where its like in this node run at %g. Check its "
+                      "%sPort %" PRIu64
+                      " runs at %g Gb/s, where the node's other ports of this kind run at %g Gb/s. Check its "
                       "cable, transceiver and switch port.",
                       space, index, (double)json_count(port, PORT(rate_mbps)) / 1000, (double)usual / 1000);
 }
@@ -75,6 +80,9 @@ void check_nic(const struct subject *subject)
                                "and power-cycle the node.");
         return;
     }
+    if (json_is_true(subject->nic, NIC(stopped)) && !evidence_is_early(subject->document))
+        raise_finding(subject, "The NIC's driver has taken away its RDMA device and interfaces, as it does "
+                               "when the firmware dies. Look in dmesg, and power-cycle the node.");
     if (!json_get(subject->nic, NIC(driver.name)) && has_twin_with_driver(subject))
         raise_finding(
             subject,

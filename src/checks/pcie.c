@@ -1,5 +1,6 @@
 /* Checks of the PCIe links of GPUs and NICs. */
 #include "base/text.h"
+#include "checks/board.h"
 #include "checks/check.h"
 #include "document/document.h"
 
@@ -19,6 +20,14 @@ static uint64_t full_speed(const cJSON *gpu)
                : json_count(gpu, GPU(pci.link.max_generation));
 }
 
+/* A module is bolted to its baseboard. */
+static const char *advise(const struct subject *subject)
+{
+    return subject->gpu && board_of(subject->gpu)
+               ? "power-cycle the node, and then ask the vendor about the baseboard"
+               : "reseat the card, and check its riser and cables";
+}
+
 /* Returns whether the device's own link is narrow. */
 static bool judge_own_width(const struct subject *subject, const cJSON *device)
 {
@@ -28,8 +37,8 @@ static bool judge_own_width(const struct subject *subject, const cJSON *device)
     if (is_narrow)
         raise_finding(subject,
                       "The PCIe link runs at x%" PRIu64 ", where card and port can do x%" PRIu64
-                      ". Reseat the card, and check its riser and cables.",
-                      width, offered);
+                      ". To mend it, %s.",
+                      width, offered, advise(subject));
     return is_narrow;
 }
 
@@ -108,8 +117,24 @@ static void raise_slow(const struct subject *subject, const cJSON *device, uint6
 {
     raise_finding(subject,
                   "The PCIe link runs at Gen%" PRIu64 ", where card and port can do Gen%" PRIu64
-                  ", and not by idling. Check the BIOS's setting for the slot, then reseat the card.",
-                  generation, full_speed(device));
+                  ", and not by idling. Check the BIOS's setting for the link, then %s.",
+                  generation, full_speed(device), advise(subject));
+}
+
+/* The links between switches do not idle, but for that of a switch on a board with several GPUs. */
+static bool judge_speed_above(const struct subject *subject, const cJSON *gpu)
+{
+    uint64_t generation = json_count(gpu, GPU(pci.slowed_link.generation));
+    const char *bridge = json_text(gpu, GPU(pci.slowed_link.bridge));
+    bool is_slow = bridge && generation < full_speed(gpu) && !json_is_true(gpu, GPU(multi_gpu_board)) &&
+                   !json_is_true(gpu, GPU(pci.link.port_emulated));
+    if (is_slow)
+        raise_finding(
+            subject,
+            "The PCIe link above the bridge %s runs at Gen%" PRIu64 ", where both its ends can do Gen%" PRIu64
+            ". Check the BIOS's setting for that port, and the cables between the switch and the processor.",
+            bridge, generation, json_count(gpu, GPU(pci.slowed_link.max_generation)));
+    return is_slow;
 }
 
 void check_pcie_speed(const struct subject *subject)
@@ -119,8 +144,8 @@ void check_pcie_speed(const struct subject *subject)
     uint64_t busy = json_count(gpu, GPU(pci.link.busy_generation));
     /* sysfs is read before the driver wakes the card. */
     uint64_t generation = busy > seen ? busy : seen;
-    if (!json_get(gpu, GPU(pci.link.port_max_generation)) || json_is_true(gpu, GPU(pci.link.port_emulated)) ||
-        generation >= full_speed(gpu))
+    if (judge_speed_above(subject, gpu) || !json_get(gpu, GPU(pci.link.port_max_generation)) ||
+        json_is_true(gpu, GPU(pci.link.port_emulated)) || generation >= full_speed(gpu))
         return;
     if (busy || lags_behind_twins(subject, generation))
         raise_slow(subject, gpu, generation);
@@ -140,11 +165,21 @@ static void judge_errors(const struct subject *subject, const cJSON *device)
 {
     uint64_t fatal = json_count(device, GPU(pci.errors.fatal));
     uint64_t nonfatal = json_count(device, GPU(pci.errors.nonfatal));
+    const char *bridge = json_text(device, GPU(pci.bridge_errors.bridge));
+    /* A guest has no AER, and only the GPU's own count. */
+    fatal = fatal ? fatal : json_count(device, GPU(health.pcie_fatal_errors));
     if (fatal || nonfatal)
         raise_finding(subject,
                       "Uncorrectable PCIe errors since boot: %" PRIu64 " fatal, %" PRIu64
-                      " not. Look for AER in dmesg; if they recur, reseat the card and check its riser.",
-                      fatal, nonfatal);
+                      " not. Look for AER in dmesg; if they recur, %s.",
+                      fatal, nonfatal, advise(subject));
+    else if (bridge)
+        raise_finding(
+            subject,
+            "Uncorrectable PCIe errors since boot at the bridges above it, the lowest being %s: %" PRIu64
+            " fatal, %" PRIu64 " not. Look for AER in dmesg; if they recur, %s.",
+            bridge, json_count(device, GPU(pci.bridge_errors.fatal)),
+            json_count(device, GPU(pci.bridge_errors.nonfatal)), advise(subject));
 }
 
 void check_pcie_errors(const struct subject *subject)

@@ -21,6 +21,13 @@ void check_pending_modes(const struct subject *subject)
                              : "ECC and MIG");
 }
 
+void check_compute_mode(const struct subject *subject)
+{
+    if (text_equal(json_text(subject->gpu, GPU(settings.compute_mode)), "prohibited"))
+        raise_finding(subject, "The compute mode is Prohibited, so no job can use the GPU. Unless that is "
+                               "meant, set it with nvidia-smi -c DEFAULT.");
+}
+
 static bool is_same_part(const cJSON *a, const cJSON *b)
 {
     return json_agree(a, b, GPU(model)) && json_agree(a, b, GPU(part_number)) &&

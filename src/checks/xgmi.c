@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "checks/board.h"
 
+#include <inttypes.h>
+
 /* Modules that are built into a hive. The MI100 and MI210 are cards, whose bridges are optional. */
 #define MESHED_MODULES "74a0 " AMD_OAM_MODULES /* each has a link to every other */
 #define OTHER_MODULES "7408 740c"
@@ -59,6 +61,7 @@ void check_xgmi_isolation(const struct subject *subject)
 void check_xgmi_links(const struct subject *subject)
 {
     struct hive hive = survey(subject, MESHED_MODULES);
+    uint64_t down = json_count(subject->gpu, GPU(health.xgmi_links_down));
     size_t expected = hive.peers > hive.most ? hive.peers : hive.most;
     /* A board whose hive has split has fewer peers on each side. */
     if (hive.twins + 1 == whole_board(subject->gpu) && hive.linked_twins > expected)
@@ -68,4 +71,10 @@ void check_xgmi_links(const struct subject *subject)
                       "It has XGMI links to only %zu of its %zu peers. Check amd-smi xgmi and dmesg, then "
                       "power-cycle the node.",
                       hive.own, expected);
+    /* A guest with a part of a board sees the links to the rest as down. */
+    else if (down && board_is_whole(subject) && !evidence_is_early(subject->document))
+        raise_finding(subject,
+                      "XGMI links that are down: %" PRIu64
+                      ". Check amd-smi xgmi and dmesg, then power-cycle the node.",
+                      down);
 }

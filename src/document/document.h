@@ -45,6 +45,10 @@ enum gpu_state {
 #define PORT_INIT "init"
 #define PORT_LINK_UP "link_up"
 
+/* The events in the kernel's log that a job can cause. */
+#define LOG_HANG "hang"
+#define LOG_RESET "reset"
+
 /* GPUs or NICs. */
 struct device_kind {
     const char *noun;   /* for people */

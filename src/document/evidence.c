@@ -98,7 +98,8 @@ bool evidence_lacks_peers(const cJSON *document, const cJSON *gpu)
 {
     const struct source *source = source_find(evidence_best_source(gpu));
     return source && source->links_need_peers &&
-           !text_equal(document_source_status(document, source->name), SOURCE_OK);
+           (!text_equal(document_source_status(document, source->name), SOURCE_OK) ||
+            cJSON_GetArraySize(of_best_source(document, gpu, SOURCE(errors))));
 }
 
 /* Whether the GPU's walk broke off, or a query failed that this list rests on. */

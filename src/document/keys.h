@@ -47,6 +47,8 @@
 #define PARTITION(path) KEY_PATH(partition_keys, path)
 #define LINK(path) KEY_PATH(link_keys, path)
 #define XID(path) KEY_PATH(xid_keys, path)
+#define LOG_EVENT(path) KEY_PATH(log_event_keys, path)
+#define SLOWED_LINK(path) KEY_PATH(slowed_link_keys, path)
 #define NARROWEST_LINK(path) KEY_PATH(narrowest_link_keys, path)
 #define PCI_ERRORS(path) KEY_PATH(pci_errors_keys, path)
 #define NEAREST_NIC(path) KEY_PATH(nearest_nic_keys, path)
@@ -116,7 +118,7 @@ struct key_path {
 };
 
 extern const struct shape host_shape, gpu_shape, nic_shape, states_shape, xid_shape, port_shape,
-    pci_errors_shape, narrowest_link_shape;
+    pci_errors_shape, narrowest_link_shape, slowed_link_shape, log_event_shape;
 const struct shape *document_shape(void);
 
 /* In the document's order. */

@@ -102,6 +102,9 @@ cJSON *card_describe(struct card *card)
     if (pci)
         take_facts(gpu, card->views[0], false);
     json_fill(gpu, make_fallbacks(card, gpu));
+    /* The link of a GPU inside a processor is only a placeholder. */
+    if (text_equal(json_text(gpu, GPU(kind)), "integrated"))
+        cJSON_Delete(json_detach(gpu, GPU(pci.link)));
     if (card->has_address)
         json_set_path(gpu, GPU(pci.address), json_string(card->id));
     else

@@ -275,8 +275,9 @@ void join(const struct collection *collection, struct node *node)
             (*answer)->job.walker->role == ROLE_BUS && (*answer)->walk.outcome == OUTCOME_OK;
         add_views(node, *answer);
     }
+    /* Within a role, a driver that says where its card is goes before one that does not. */
     for (size_t first = 0, end = 0; first < node->view_count; first = end) {
-        while (end < node->view_count && node->views[end].answer == node->views[first].answer)
+        while (end < node->view_count && view_role(&node->views[end]) == view_role(&node->views[first]))
             end++;
         for (size_t i = first; i < end; i++)
             if (node->views[i].is_gpu)

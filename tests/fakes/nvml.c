@@ -123,7 +123,7 @@ OUT(NumGpuCores) OUT(GspFirmwareVersion) OUT(MemoryInfo) OUT(BAR1MemoryInfo) OUT
 OUT(PowerManagementLimit) OUT(EnforcedPowerLimit) OUT(PowerManagementDefaultLimit) OUT(CurrPcieLinkGeneration)
 OUT(CurrPcieLinkWidth) OUT(MaxPcieLinkGeneration) OUT(GpuMaxPcieLinkGeneration) OUT(MaxPcieLinkWidth)
 OUT(PersistenceMode) OUT(ComputeMode) OUT(VirtualizationMode) OUT(RetiredPagesPendingStatus) OUT(GpuFabricInfo)
-OUT(MaxMigDeviceCount) OUT(GpuInstanceId) OUT(ComputeInstanceId) OUT(Attributes_v2)
+OUT(RowRemapperHistogram) OUT(MaxMigDeviceCount) OUT(GpuInstanceId) OUT(ComputeInstanceId) OUT(Attributes_v2)
 OUT(PerformanceState) OUT(CurrentClocksEventReasons) OUT(CurrentClocksThrottleReasons) OUT(PcieReplayCounter) OUT(UnrepairableMemoryFlag_v1)
 SYSTEM_OUT(nvmlSystemGetConfComputeSettings) SYSTEM_OUT(nvmlSystemGetConfComputeGpusReadyState)
 VERSIONED(Pdi) VERSIONED(MemoryInfo_v2) VERSIONED(SramEccErrorStatus) VERSIONED(RepairStatus) VERSIONED(PlatformInfo)

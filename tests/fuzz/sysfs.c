@@ -93,6 +93,12 @@ static const char *const paths[] = {
     "sys/devices/system/cpu/online",
     "opt/rocm/.info/version",
     "dev/kmsg",
+    GPU "ras/gpu_vram_bad_pages",
+    GPU "ras/umc_err_count",
+    GPU "ras/aca_gfx",
+    GPU "gpu_metrics",
+    RDMA "ports/1/counters/link_downed",
+    PORT "aer_dev_fatal",
 };
 
 static char *folder;

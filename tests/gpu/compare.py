@@ -3,8 +3,8 @@
 
     tests/gpu/compare.py build/gpuinv
 
-It needs clinfo and nvidia-smi, and the Python module cuda-bindings. Run it as root and as an ordinary user,
-idle and under load. It exits 1 on any difference.
+It needs clinfo and nvidia-smi, and the Python modules cuda-bindings and pynvml. Run it as root and as an ordinary
+user, idle and under load. It exits 1 on any difference.
 """
 import json
 import subprocess
@@ -41,6 +41,28 @@ def read_cuda():
                               for name, (code, number) in answers.items()]}
 
 
+def compare_counters(document):
+    """On an idle card they stand still."""
+    import pynvml
+
+    pynvml.nvmlInit()
+    fields = {"pcie_replay_rollovers": 95, "pcie_correctable_errors": 173, "pcie_receiver_errors": 175,
+              "pcie_bad_packets": 176, "pcie_nonfatal_errors": 179, "pcie_fatal_errors": 180, "pcie_lane_errors": 183,
+              "nvlink_flit_crc_errors": 38, "nvlink_data_crc_errors": 45, "nvlink_replays": 52, "nvlink_recoveries": 59,
+              "software_thermal_slowdown_ns": 269, "hardware_thermal_slowdown_ns": 270, "power_brake_ns": 271}
+    for device in document["sources"]["nvml"]["devices"]:
+        ours = device["attributes"]
+        handle = pynvml.nvmlDeviceGetHandleByUUID(ours["uuid"])
+        for name, field in zip(fields, pynvml.nvmlDeviceGetFieldValues(handle, list(fields.values()))):
+            value = field.value.uiVal if field.valueType == 1 else field.value.ullVal
+            yield name, ours.get(name), None if field.nvmlReturn else value
+        for counter, name in enumerate(["ecc_correctable_volatile", "ecc_correctable_aggregate"]):
+            yield name, ours.get(name), pynvml.nvmlDeviceGetTotalEccErrors(handle, 0, counter)
+        banks = pynvml.nvmlDeviceGetRowRemapperHistogram(handle)
+        for name, theirs in ("with_all", banks.max), ("with_few", banks.low), ("without", banks.none):
+            yield name, ours.get(f"banks_{name}_spare_rows"), theirs
+
+
 def check_node(document, runs, attached):
     yield "GPUs", len(document["gpus"]), attached
     yield "states", {gpu["state"] for gpu in document["gpus"]}, {"ready"}
@@ -62,6 +84,7 @@ def main(gpuinv):
     comparisons = {"clinfo --raw": peers.clinfo(document, clinfo, aliases),
                    "cuda-bindings": peers.cuda(document, read_cuda(), aliases),
                    "nvidia-smi -q -x": peers.nvidia_smi(document, xml),
+                   "pynvml": compare_counters(document),
                    "node": check_node(document, runs, xml.count("<gpu id="))}
     failed = False
     for name, pairs in comparisons.items():

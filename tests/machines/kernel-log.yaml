@@ -20,7 +20,10 @@ xid-79:
     findings.*.code: [xid_logged]
     findings.0.severity: warning
     findings.0.gpu_id: "0000:3b:00.0"
-    gpus.*.health.xids: [[{code: 79, count: 2, last_at: "2026-12-25T08:00:02Z"}], []]
+    gpus.*.health.xids.#: [1, 0]
+    gpus.0.health.xids.0.count: 2
+    gpus.0.health.xids.0.last_at: "2026-12-25T08:00:02Z"
+    gpus.0.health.xids.0.line: ~79, pid='<unknown>', name=<unknown>, GPU has fallen off the bus
 
 xids-of-applications:
   like: quiet-log
@@ -61,7 +64,7 @@ xid-flood:
   about: A job was killed.
   like: quiet-log
   kernel_log: [{times: 5000, text: "NVRM: Xid (PCI:0000:3b:00): 45, pid=4242, name=python, Ch 00000010"}]
-  expect: {findings: [], gpus.0.health.xids: [{code: 45, count: 5000, last_at: "2026-12-25T09:23:20Z"}]}
+  expect: {findings: [], gpus.0.health.xids.*.count: [5000], gpus.0.health.xids.0.last_at: "2026-12-25T09:23:20Z"}
 
 xid-of-a-gpu-that-is-gone:
   like: xid-79
@@ -69,7 +72,9 @@ xid-of-a-gpu-that-is-gone:
   expect:
     findings.*.code: [gpu_missing, xid_logged]
     findings.*.gpu_id: []
-    host.xids: [{code: 79, count: 2, last_at: "2026-12-25T08:00:02Z", kind: xid, address: "0000:3b:00.0"}]
+    host.xids.*.code: [79]
+    host.xids.0.kind: xid
+    host.xids.0.address: "0000:3b:00.0"
 
 sxid-not-fatal:
   about: The lines of detail are not counted.
@@ -79,8 +84,9 @@ sxid-not-fatal:
     - "nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 12028, Severity 0 Engine instance 32 Sub-engine instance 00"
   expect:
     findings: []
-    host.xids: [{code: 12028, count: 1, last_at: "2026-12-25T08:00:01Z", fatal: false, kind: sxid,
-                 address: "0000:05:00.0"}]
+    host.xids.*.count: [1]
+    host.xids.0.fatal: false
+    host.xids.0.kind: sxid
 
 sxid-fatal:
   like: quiet-log
@@ -102,4 +108,5 @@ log-of-junk:
   kernel_log: ["NVRM: Xid (", "NVRM: Xid (PCI:zz): 79,", "NVRM: Xid (PCI:0000:3b:00): 99999999999999999999,",
                "a\n SUBSYSTEM=pci\n\n4,;", "NVRM: Xid (PCI:0000:3b:00): 13, pid=1"]
   files: {proc/stat: btime soon}
-  expect: {findings: [], gpus.0.health.xids: [{code: 13, count: 1}], host.xids: null}
+  expect: {findings: [], gpus.0.health.xids.*.count: [1], gpus.0.health.xids.0.last_at: null,
+           host.xids: null}

@@ -22,7 +22,7 @@ slow-rail:
     findings.0.severity: warning
     findings.0.nic_id: "0000:2b:00.0"
     findings.0.gpu_id: null
-    findings.0.message: ~at 200 Gb/s, where its like in this node run at 400
+    findings.0.message: ~at 200 Gb/s, where the node's other ports of this kind run at 400
 
 one-board-on-two-networks:
   about: The storage NICs are the rails' board, but run Ethernet.
@@ -81,15 +81,16 @@ uncabled-ports:
     nics.2.ports: [{index: 1, link_layer: infiniband, state: down, physical_state: polling}]
 
 dead-rail:
-  about: It still holds what the subnet manager gave it. Its GPU has to go further for a NIC.
+  about: Its link has gone down since boot. Its GPU has to go further for a NIC.
   like: hgx-h100-with-nics
-  devices: {"0000:2b:00.0": {rdma: {port: {state: "1: DOWN", phys_state: "2: Polling", rate: 10 Gb/sec (4X SDR)}}}}
+  devices: {"0000:2b:00.0": {rdma: {port: {state: "1: DOWN", phys_state: "2: Polling", rate: 10 Gb/sec (4X SDR),
+                                           counters/link_downed: 1}}}}
   same_fingerprint_as: hgx-h100-with-nics
   other_digest_than: hgx-h100-with-nics
   expect:
     findings.*.code: [nic_degraded]
     findings.0.nic_id: "0000:2b:00.0"
-    nics.2.ports: [{index: 1, link_layer: infiniband, state: down, physical_state: polling, lost_link: true}]
+    nics.2.ports: [{index: 1, link_layer: infiniband, state: down, physical_state: polling, lost_link: true, link_downs: 1}]
     gpus.1.nearest_nics.*.id: ["0000:19:00.0", "0000:3b:00.0", "0000:5e:00.0", "0000:1c:00.0"]
     gpus.1.nearest_nics.0.pcie: node
 

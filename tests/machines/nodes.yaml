@@ -50,7 +50,8 @@ h100:
         health: {recovery_action: none, ecc_uncorrectable: 0, ecc_uncorrectable_lifetime: 0, remapped_rows: 0,
                  pcie_replays: 0, row_remap_pending: false, row_remap_failed: false, channel_repair_pending: false,
                  tpc_repair_pending: false, sram_threshold_exceeded: false, memory_unrepairable: false,
-                 power_brake: false, thermal_slowdown: false}
+                 power_brake: false, thermal_slowdown: false, ecc_correctable: 0, ecc_correctable_lifetime: 0,
+                 banks_without_spare_rows: 0}
         pci: {address: "0000:00:06.0", vendor_id: 10de, device_id: "2330", subsystem_vendor_id: 10de,
               subsystem_device_id: 16c1, revision: a1, local_cpus: 0-15,
               link: {width: 16, max_width: 16, generation: 5, max_generation: 5},

@@ -11,13 +11,14 @@ mi300x-in-full:
     gpus.0.class: gpu
     gpus.0.firmware: {smc: "0x00556f00", sos: "0x00360054"}
     gpus.0.settings.enforced_power_limit_milliwatts: 750000
-    gpus.0.health: {pcie_replays: 3}
+    gpus.0.health.pcie_replays: 3
 
 mi300x-asleep-in-full:
   like: mi300x-in-full
-  each: {pci: {power/runtime_status: suspended, hwmon/hwmon0/power1_cap: {do: hang}, pcie_replay_count: {do: hang}}}
+  each: {pci: {power/runtime_status: suspended, hwmon/hwmon0/power1_cap: {do: hang}, pcie_replay_count: {do: hang},
+               ras/umc_err_count: {do: hang}, gpu_metrics: {do: hang}}}
   same_digest_as: mi300x-in-full
-  expect: {complete: true, gpus.0.health: null}
+  expect: {complete: true, gpus.0.health.pcie_replays: null, gpus.0.health.retired_pages: 0}
 
 power-cap-refused:
   about: Newer kernels refuse it while a card dozes off, with the same error as for a reset.

@@ -178,7 +178,8 @@ amd-reset-under-way:
   like: mi300x
   env: {FAKE_EPERM: "0000:27:00.0/unique_id"}
   expect:
-    gpus.*.state: [ready, driver_error, ready, ready, ready, ready, ready, ready]
+    summary.verdict: unverified
+    findings.*.code: [health_unverified]
     findings.0.message: ~being reset
 
 amd-hidden-by-cgroup:
@@ -186,9 +187,9 @@ amd-hidden-by-cgroup:
   unprivileged: true
   gpus: {"0000:27:00.0": {kfd: {denied: [0]}, opencl: null}}
   args: [--strict]
-  exit: 4
   expect:
-    gpus.*.state: [ready, unknown, ready, ready, ready, ready, ready, ready]
+    findings: []
+    summary.states.ready: 8
     sources.amdgpu.errors.*.kind: [denied]
 
 pci-list-unreadable:
@@ -486,8 +487,7 @@ job-has-one-partition:
   unprivileged: true
   gpus: {"0000:05:00.0": {kfd: {denied: [1, 2, 3, 4, 5, 6, 7]}}}
   args: [--strict]
-  exit: 4
-  expect: {complete: false, gpus.0.compute.units: null, sources.amdgpu.errors.0.kind: denied}
+  expect: {findings: [], gpus.0.compute.units: null, sources.amdgpu.errors.0.kind: denied}
 
 narrow-before-a-vega-switch:
   like: narrow-before-the-cards-own-switch

@@ -22,13 +22,15 @@ PCI_FILES = """
     drm/card0/lmem_total_bytes drm/card0/prelim_csc_unique_id xe.mei-gscfi.768/mei/mei0/fw_ver
     i915.mei-gscfi.768/mei/mei0/fw_ver status device_type module_id cpucp_ver armcp_ver fw_os_ver preboot_btl_ver
     uboot_ver cpld_ver hard_reset_cnt max_power eeprom aer_dev_correctable aer_dev_nonfatal aer_dev_fatal
+    gpu_metrics ras/gpu_vram_bad_pages ras/aca_umc ras/gfx_err_count ras/xgmi_wafl_err_count net/.keep
     cxi/cxi0/dev fru/part_number fru/serial_number uc/qspi_blob_version ieee80211/phy0/index
 """.split()
 RDMA_FILES = ("board_id", "fw_ver", "node_guid")
-PORT_FILES = ("lid", "link_layer", "phys_state", "rate", "sm_lid", "state")
+PORT_FILES = ("lid", "link_layer", "phys_state", "rate", "sm_lid", "state", "counters/link_downed",
+              "counters/symbol_error", "counters/port_rcv_errors")
 NET_FILES = """
     addr_assign_type address bonding_slave/perm_hwaddr carrier carrier_up_count dev_port flags operstate phys_port_name
-    speed type
+    speed type carrier_down_count
 """.split()
 PROCFS_LABELS = ("Bus Location", "Device Minor", "GPU Excluded", "GPU Firmware", "GPU UUID", "IRQ", "Model",
                  "Video BIOS")

@@ -41,6 +41,7 @@ NVML_STRUCTS = [
 SIGNATURES = {"OUT": "dp", "TEXT": "dpn", "ARGUMENT_OUT": "dnp", "ARGUMENT_TEXT": "dnpn", "TWO_OUT": "dpp",
               "FOUR_OUT": "dpppp", "UNCORRECTED": "dnnp", "RETIRED": "dnpp", "FABRIC": "dp", "SYSTEM_OUT": "p",
               "SYSTEM_TEXT": "pn", "INSTANCES": "dnp", "LINKS": "dnp", "CLOCK_REASONS": "dp", "RECOVERY_ACTION": "dnp",
+              "CORRECTED": "dnnp", "COUNTERS": "dnp",
               "LICENCE": "dp", "LINK_STATE": "dnp", "REMAPPED_ROWS": "dpppp"}
 
 
@@ -91,6 +92,8 @@ def test_cuda():
 def test_nvml_constants_and_structs():
     claims = symbols(tables("nvml"), "NVML_")
     assert len(claims) > 40
+    claims += [f"NVML_FI_DEV_{name} == {code}" for name, code in re.findall(r"COUNTER\((\w+), (\d+)", tables("nvml"))]
+    claims.append("offsetof(nvmlRowRemapperHistogramValues_t, none) == 16")
     for ours, theirs, members in NVML_STRUCTS:
         claims.append(f"sizeof(struct {ours}) == sizeof({theirs})")
         for own, other in (pair.split("=") for pair in members.split()):

@@ -38,7 +38,7 @@ def test_show_finds_a_nic(machine, name):
 
 def test_show_tells_of_that_device_alone(machine):
     node = machine("dead-rail")
-    assert {"board_id MT_0000000838", "1 infiniband down polling true", f"warning: nic_degraded {RAIL}"} <= set(
+    assert {"board_id MT_0000000838", "1 infiniband down polling true 1", f"warning: nic_degraded {RAIL}"} <= set(
         words(node.run("show", "ib1").stdout))
     assert "nic_degraded" not in node.run("show", "ib0").stdout
     shown = json.loads(node.run("show", "0", "--json").stdout)

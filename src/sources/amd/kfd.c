@@ -11,6 +11,7 @@
 enum {
     LINK_TYPE_XGMI = 11,
     HOP_WEIGHT = 15,
+    NO_ROUTE_WEIGHT = 182,
     HEAP_PUBLIC_VRAM = 1,
     HEAP_PRIVATE_VRAM = 2,
 };
@@ -36,7 +37,8 @@ static void take_link(struct kfd_node *node, const char *properties)
 {
     /* Each hop weighs 15. Between partitioned cards the weight is 41, and the bandwidth 0, however direct. */
     uint64_t weight = property(properties, "weight");
-    if (property(properties, "type") != LINK_TYPE_XGMI || (weight > HOP_WEIGHT && weight % HOP_WEIGHT == 0))
+    if (property(properties, "type") != LINK_TYPE_XGMI || weight == NO_ROUTE_WEIGHT ||
+        (weight > HOP_WEIGHT && weight % HOP_WEIGHT == 0))
         return;
     node->peers = grow(node->peers, node->peer_count, sizeof *node->peers);
     node->peers[node->peer_count++] = property(properties, "node_to");

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "inventory/card.h"
 #include "sources/amd/amdgpu.h"
+#include "sources/amd/health.h"
 #include "sources/pci/ids.h"
 #include "sources/pci/pci.h"
 
@@ -18,6 +19,7 @@ static const struct mapping mappings[] = {
     {AMDGPU(firmware), GPU(firmware), false},
     {AMDGPU(power_cap_milliwatts), GPU(settings.enforced_power_limit_milliwatts), false},
     {AMDGPU(pcie_replays), GPU(health.pcie_replays), false},
+    {AMDGPU(xgmi_links_down), GPU(health.xgmi_links_down), false},
     {AMDGPU(vram_total_bytes), GPU(memory_bytes), false},
     {AMDGPU(gfx_target), GPU(architecture), false},
     {AMDGPU(compute_units), GPU(compute.units), false},
@@ -89,6 +91,30 @@ static void view_partitions(struct view *view, const cJSON *attributes)
         json_set(view->facts, GPU(memory_bytes), json_unsigned(memory / count * expected));
 }
 
+static void view_memory(struct view *view, const cJSON *attributes)
+{
+    const cJSON *pages = json_get(attributes, AMDGPU(bad_pages));
+    if (pages) {
+        json_set_path(view->facts, GPU(health.retired_pages), json_copy(json_get(pages, RAS(retired))));
+        json_set_path(view->facts, GPU(health.page_retirement_pending),
+                      cJSON_CreateBool(json_count(pages, RAS(pending)) != 0));
+        json_set_path(view->facts, GPU(health.row_remap_failed),
+                      cJSON_CreateBool(json_count(pages, RAS(failed)) != 0));
+    }
+    uint64_t uncorrectable = 0;
+    uint64_t correctable = 0;
+    const cJSON *block;
+    cJSON_ArrayForEach (block, json_get(attributes, AMDGPU(ras_counts))) {
+        /* These two count the errors of links. */
+        if (text_has_word("xgmi_wafl pcie_bif", json_text(block, RAS(block))))
+            continue;
+        uncorrectable += json_count(block, RAS(uncorrectable));
+        correctable += json_count(block, RAS(correctable));
+        json_set_path(view->facts, GPU(health.ecc_uncorrectable), json_unsigned(uncorrectable));
+        json_set_path(view->facts, GPU(health.ecc_correctable), json_unsigned(correctable));
+    }
+}
+
 static void view_gpu(struct view *view)
 {
     const cJSON *attributes = view->record->attributes;
@@ -115,6 +141,7 @@ static void view_gpu(struct view *view)
             json_set(view->facts, GPU(memory_bytes),
                      json_copy(json_get(attributes, AMDGPU(kfd_memory_bytes))));
     }
+    view_memory(view, attributes);
     view_partitions(view, attributes);
     uint64_t index = 0;
     const cJSON *peer;
@@ -138,7 +165,8 @@ static bool is_only_for_compute(const struct card *card)
 static bool is_missing_from_kfd(const struct card *card)
 {
     const cJSON *own = card_attributes(card, &amdgpu_walker);
-    if (!card_answers(card, &amdgpu_walker) || json_get(own, AMDGPU(kfd_nodes)))
+    if (!card_answers(card, &amdgpu_walker) || json_get(own, AMDGPU(kfd_nodes)) ||
+        cJSON_GetArraySize(card_view(card, &amdgpu_walker)->record->errors))
         return false;
     if (is_only_for_compute(card))
         return true;

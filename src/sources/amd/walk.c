@@ -1,12 +1,13 @@
 /* Walks AMD GPUs by amdgpu's and KFD's files in sysfs.
  *
- * Never add xgmi_error (it clears on read), pcie_bw (it sleeps), pp_dpm_* (they wake the card), rom, vpd or
- * the counts under ras (they reset the hardware's error status). */
+ * Never add xgmi_error (it clears on read), pcie_bw (it sleeps), pp_dpm_* (they wake the card), rom or vpd.
+ */
 #include "base/files.h"
 #include "base/text.h"
 #include "probe/emit.h"
 #include "probe/values.h"
 #include "sources/amd/amdgpu.h"
+#include "sources/amd/health.h"
 #include "sources/amd/kfd.h"
 #include "sources/pci/driver_files.h"
 #include "sources/pci/topology.h"
@@ -39,12 +40,13 @@ struct amdgpu_attribute {
     struct field field;
     /* NULL when there is no value, with errno set if a file is why. */
     cJSON *(*read)(const struct gpu *gpu, const struct amdgpu_attribute *attribute);
-    const char *file;   /* amdgpu's file, or NULL */
-    size_t member;      /* the offset in struct kfd_node that serves where the file does not */
-    int base;           /* of a number in the file */
-    bool is_summed;     /* over the partitions */
-    bool asks_hardware; /* so it is not read from a suspended card */
-    bool is_extra;      /* a failure to read it says nothing about the card */
+    cJSON *(*read_folder)(int folder); /* for read_health */
+    const char *file;                  /* amdgpu's file, or NULL */
+    size_t member;                     /* the offset in struct kfd_node that serves where the file does not */
+    int base;                          /* of a number in the file */
+    bool is_summed;                    /* over the partitions */
+    bool asks_hardware;                /* so it is not read from a suspended card */
+    bool is_extra;                     /* a failure to read it says nothing about the card */
 };
 
 static uint64_t member_of(const struct kfd_node *node, size_t member)
@@ -107,9 +109,23 @@ static cJSON *read_power(const struct gpu *gpu, const struct amdgpu_attribute *a
     return driver_file_milliwatts(&gpu->files, attribute->file);
 }
 
-static cJSON *read_count(const struct gpu *gpu, const struct amdgpu_attribute *attribute)
+static cJSON *read_health(const struct gpu *gpu, const struct amdgpu_attribute *attribute)
 {
-    return driver_file_number(&gpu->files, attribute->file);
+    return attribute->read_folder(gpu->files.folder);
+}
+
+/* From the MI300 and RDNA on, pcie_replay_count always reads 0. */
+static cJSON *read_replays(const struct gpu *gpu, const struct amdgpu_attribute *attribute)
+{
+    enum {
+        FIRST_WITHOUT_COUNT = 90400
+    };
+    cJSON *replays = amdgpu_read_replays(gpu->files.folder);
+    uint64_t count;
+    if (replays || !files_read_number(gpu->files.folder, attribute->file, 10, &count))
+        return replays;
+    return count || (gpu->node_count && gpu->nodes->gfx_target < FIRST_WITHOUT_COUNT) ? json_unsigned(count)
+                                                                                      : NULL;
 }
 
 static cJSON *read_marketing_name(const struct gpu *gpu, const struct amdgpu_attribute *attribute)
@@ -231,6 +247,7 @@ static const struct shape nodes_shape = ARRAY_OF(&node_shape);
 #define TEXT(name) AS(&shape_string, read_text), .file = (name)
 #define NUMBER AS(&shape_integer, read_number), .base = 10
 #define IDENTIFIER(name, radix) AS(&shape_string, read_identifier), .file = (name), .base = (radix)
+#define HEALTH(shape, reader, name) AS(shape, read_health), .read_folder = (reader), .file = (name), VOLATILE
 #define KFD(name) .member = offsetof(struct kfd_node, name)
 
 /* clang-format off */
@@ -275,11 +292,13 @@ static void walk_gpu(struct emitter *emitter, const struct machine *machine, str
         errno = 0;
         cJSON *value = attribute->read(&gpu, attribute);
         errno = attribute->is_extra ? 0 : errno;
-        /* These files need no privilege: EPERM is amdgpu's word for a reset. */
-        if (errno == EPERM && !is_suspended && !in_reset) {
+        /* These files need no privilege: EPERM and EBUSY are amdgpu's words for a reset. One that a job's
+         * hang caused is over in seconds, so it leaves the card unseen, not broken. */
+        bool is_refused = errno == EPERM || errno == EBUSY;
+        if (is_refused && !is_suspended && !in_reset) {
             in_reset = true;
-            emit_failure(emitter, PROBLEM_ERROR, EPERM, "the GPU is being reset");
-        } else if (!value && errno != EPERM) {
+            emit_error(emitter, PROBLEM_ERROR, EBUSY, "the GPU is being reset");
+        } else if (!value && !is_refused) {
             emit_file_error(emitter);
         }
         emit_value(emitter, row, value);
@@ -289,7 +308,7 @@ static void walk_gpu(struct emitter *emitter, const struct machine *machine, str
     if (gpu.node_count == 0 && machine->kfd.hidden_errno) {
         emit_call(emitter, KFD_NODES);
         errno = machine->kfd.hidden_errno;
-        emit_file_failure(emitter);
+        emit_file_error(emitter);
     }
 }
 
@@ -353,7 +372,10 @@ const struct walker amdgpu_walker = {
 
 static enum area area_of_error(const cJSON *error)
 {
-    return text_contains(json_text(error, ERROR(call)), "compute_partition") ? AREA_DRIVER : AREA_NONE;
+    const char *call = json_text(error, ERROR(call));
+    if (json_count(error, ERROR(code)) == EBUSY || text_contains(call, "compute_partition"))
+        return AREA_DRIVER;
+    return text_contains(call, "(ras") ? AREA_MEMORY : AREA_NONE;
 }
 
 /* KFD names a link by the node at its other end. */

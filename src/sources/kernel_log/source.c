@@ -1,12 +1,12 @@
-/* The kernel_log source: Xids since boot. Each reader of /dev/kmsg has its own position, so nothing is
- * consumed. */
+/* The kernel_log source: Xids and other drivers' faults since boot. Each reader of /dev/kmsg has its own
+ * position, so nothing is consumed. */
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "document/document.h"
 #include "inventory/join.h"
 #include "probe/emit.h"
-#include "sources/kernel_log/xid.h"
+#include "sources/kernel_log/line.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,19 +17,24 @@
 
 #define LOG "dev/kmsg"
 #define LOGGED_XIDS "logged_xids"
+#define LOGGED_EVENTS "logged_events"
 /* Far more pairs of a device and a code than any node has had. */
 #define MOST_EVENTS 1024
 
 static const struct shape xids_shape = ARRAY_OF(&xid_shape);
+static const struct shape events_shape = ARRAY_OF(&log_event_shape);
 static const struct field fields[] = {
     {FIELD(LOGGED_XIDS, &xids_shape, "The Xids and SXids in the kernel's log."), .native = "kernel log",
+     .is_volatile = true},
+    {FIELD(LOGGED_EVENTS, &events_shape, "What other drivers have logged."), .native = "kernel log",
      .is_volatile = true},
 };
 static const struct shape table = OBJECT_OF(fields);
 
 struct event {
-    struct xid_line last;
+    struct log_line last;
     uint64_t count;
+    char text[320]; /* of the last line */
 };
 
 struct events {
@@ -39,20 +44,23 @@ struct events {
 
 static int compare_events(const void *left, const void *right)
 {
-    const struct xid_line *a = left;
-    const struct xid_line *b = right;
+    const struct log_line *a = left;
+    const struct log_line *b = right;
     int order = address_compare(a->address, b->address);
+    order = order ? order : text_compare(a->event, b->event);
     return order ? order : (a->code > b->code) - (a->code < b->code);
 }
 
-static void add_line(struct events *events, struct xid_line line)
+static void add_line(struct events *events, struct log_line line)
 {
-    struct event *event = bsearch(&line, events->items, events->count, sizeof *event, compare_events);
-    if (event) {
-        line.mark = event->last.mark > line.mark ? event->last.mark : line.mark;
-        *event = (struct event){line, event->count + 1};
+    struct event *known = bsearch(&line, events->items, events->count, sizeof *known, compare_events);
+    struct event event = {line, known ? known->count + 1 : 1, ""};
+    snprintf(event.text, sizeof event.text, "%s", line.message);
+    if (known) {
+        event.last.mark = known->last.mark > line.mark ? known->last.mark : line.mark;
+        *known = event;
     } else if (events->count < MOST_EVENTS) {
-        events->items[events->count++] = (struct event){line, 1};
+        events->items[events->count++] = event;
         qsort(events->items, events->count, sizeof *events->items, compare_events);
     }
 }
@@ -64,9 +72,9 @@ static bool read_log(FILE *log, struct events *events)
     setvbuf(log, room, _IOFBF, sizeof room);
     char record[2048];
     for (bool is_line_start = true;;) {
-        struct xid_line line;
+        struct log_line line;
         if (fgets(record, sizeof record, log)) {
-            if (is_line_start && xid_parse(record, &line))
+            if (is_line_start && log_line_parse(record, &line))
                 add_line(events, line);
             is_line_start = strchr(record, '\n') != NULL;
         } else if (feof(log) || (errno != EPIPE && errno != EINTR)) {
@@ -94,22 +102,26 @@ static uint64_t read_boot_time(int root)
     return is_known ? seconds : 0;
 }
 
-static cJSON *describe_events(const struct events *events, int root)
+/* Either the Xids or the others. */
+static cJSON *describe_events(const struct events *events, uint64_t booted, bool wants_xids)
 {
-    uint64_t booted = events->count ? read_boot_time(root) : 0;
     cJSON *list = cJSON_CreateArray();
     for (const struct event *event = events->items; event && event < events->items + events->count; event++) {
         uint64_t seconds = event->last.microseconds / 1000000;
-        cJSON *entry = cJSON_CreateObject();
-        json_set(entry, XID(code), json_unsigned(event->last.code));
+        if (wants_xids != !event->last.event)
+            continue;
+        cJSON *entry = json_add_object(list);
+        json_set(entry, XID(code), wants_xids ? json_unsigned(event->last.code) : NULL);
+        json_set(entry, LOG_EVENT(event), json_string(event->last.event));
         json_set(entry, XID(count), json_unsigned(event->count));
         if (booted && seconds <= UINT32_MAX)
             json_set(entry, XID(last_at), json_take_string(clock_format((time_t)(booted + seconds))));
         if (event->last.mark != XID_UNMARKED)
             json_set(entry, XID(fatal), cJSON_CreateBool(event->last.mark == XID_FATAL));
-        json_set(entry, XID(kind), json_string(event->last.is_of_switch ? "sxid" : "xid"));
+        if (wants_xids)
+            json_set(entry, XID(kind), json_string(event->last.is_of_switch ? "sxid" : "xid"));
         json_set(entry, XID(address), json_string(address_text(event->last.address).text));
-        json_append(list, entry);
+        json_set(entry, XID(line), json_string(event->text));
     }
     return list;
 }
@@ -123,7 +135,9 @@ static void walk_log(struct emitter *emitter, const struct job *job)
     /* Most users and containers may not read it, and each is refused in a way of its own. */
     if (log && read_log(log, events)) {
         emit_group(emitter);
-        emit_value(emitter, 0, describe_events(events, job->root));
+        uint64_t booted = events->count ? read_boot_time(job->root) : 0;
+        emit_value(emitter, 0, describe_events(events, booted, true));
+        emit_value(emitter, 1, describe_events(events, booted, false));
     } else {
         emit_skipped(emitter);
     }
@@ -132,35 +146,48 @@ static void walk_log(struct emitter *emitter, const struct job *job)
     free(events);
 }
 
-/* A GPU that the driver has given up on has no other source for its health. */
-static void describe_xids(const struct node *node, const struct answer *answer, cJSON *document)
+static void append_at(cJSON *owner, const char *path, cJSON *entry)
 {
-    (void)node;
-    const cJSON *logged = answer->group_count ? json_get(answer->groups[0].attributes, LOGGED_XIDS) : NULL;
-    cJSON *gpu;
-    cJSON_ArrayForEach (gpu, (logged ? json_get(document, DOCUMENT(gpus)) : NULL))
-        if (text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de"))
-            json_set_path(gpu, GPU(health.xids), cJSON_CreateArray());
+    if (!json_get(owner, path))
+        json_set_path(owner, path, cJSON_CreateArray());
+    json_append(json_get(owner, path), entry);
+}
+
+static void hand_out(cJSON *document, const cJSON *logged, const char *of_gpu, const char *of_nic,
+                     const char *of_host)
+{
     const cJSON *event;
     cJSON_ArrayForEach (event, logged) {
         cJSON *entry = json_copy(event);
-        cJSON *list =
-            json_get(document_find_device(document, json_text(event, XID(address))), GPU(health.xids));
-        if (list) {
+        cJSON *device = (cJSON *)document_find_device(document, json_text(event, XID(address)));
+        const char *path = !device ? NULL : json_get(device, NIC(ports)) ? of_nic : of_gpu;
+        if (path) {
             cJSON_Delete(json_detach(entry, XID(kind)));
             cJSON_Delete(json_detach(entry, XID(address)));
-        } else if (!(list = json_get(document, DOCUMENT(host.xids)))) {
-            json_set_path(document, DOCUMENT(host.xids), list = cJSON_CreateArray());
         }
-        json_append(list, entry);
+        append_at(path ? device : document, path ? path : of_host, entry);
     }
+}
+
+/* A GPU that the driver has given up on has no other source for its health. */
+static void describe_log(const struct node *node, const struct answer *answer, cJSON *document)
+{
+    (void)node;
+    const cJSON *logged = answer->group_count ? answer->groups[0].attributes : NULL;
+    cJSON *gpu;
+    cJSON_ArrayForEach (gpu, (json_get(logged, LOGGED_XIDS) ? json_get(document, DOCUMENT(gpus)) : NULL))
+        if (text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de"))
+            json_set_path(gpu, GPU(health.xids), cJSON_CreateArray());
+    hand_out(document, json_get(logged, LOGGED_XIDS), GPU(health.xids), NULL, DOCUMENT(host.xids));
+    hand_out(document, json_get(logged, LOGGED_EVENTS), GPU(health.log_events), NIC(log_events),
+             DOCUMENT(host.log_events));
 }
 
 static const struct walker walker = {
     .role = ROLE_NO_GPUS,
     .walk = walk_log,
     .group_table = &table,
-    .interpreter = &(const struct interpreter){.describe_node = describe_xids},
+    .interpreter = &(const struct interpreter){.describe_node = describe_log},
 };
 
 const struct source kernel_log_source = {

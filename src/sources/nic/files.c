@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 char *nic_read_text(const struct nic *nic, const char *folder, const char *file)
 {
@@ -37,6 +38,23 @@ uint64_t nic_read_number(const struct nic *nic, const char *folder, const char *
     uint64_t number = text && isdigit((unsigned char)*text) ? strtoull(text, NULL, 0) : 0;
     free(text);
     return number;
+}
+
+cJSON *nic_read_count(const struct nic *nic, const char *folder, const char *file)
+{
+    char *text = nic_read_text(nic, folder, file);
+    uint64_t count;
+    cJSON *value = text_to_unsigned(text, 10, &count) ? json_unsigned(count) : NULL;
+    free(text);
+    return value;
+}
+
+bool nic_has(const struct nic *nic, const char *name)
+{
+    char *path = format_text("%s/%s", nic->address, name);
+    bool is_there = faccessat(nic->devices, path, F_OK, 0) == 0;
+    free(path);
+    return is_there;
 }
 
 cJSON *nic_port(const struct nic *nic, uint64_t index)

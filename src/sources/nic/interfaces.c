@@ -9,7 +9,6 @@
 #include <net/if_arp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* In switchdev mode, a function has an interface for each of its virtual functions, with a port name such as
  * pf0vf12. */
@@ -19,14 +18,6 @@ static bool is_representor(const struct nic *nic, const char *folder)
     bool is_one = name && fnmatch("*pf[0-9]*", name, 0) == 0;
     free(name);
     return is_one;
-}
-
-static bool is_wireless(const struct nic *nic)
-{
-    char *path = format_text("%s/ieee80211", nic->address);
-    bool is_there = faccessat(nic->devices, path, F_OK, 0) == 0;
-    free(path);
-    return is_there;
 }
 
 /* A bond gives its members its own address. */
@@ -52,6 +43,7 @@ static void read_port(const struct nic *nic, const char *folder, cJSON *port)
     };
     if (!json_get(port, PORT(link_layer)))
         json_set(port, PORT(link_layer), json_string("ethernet"));
+    json_set(port, PORT(link_downs), nic_read_count(nic, folder, "carrier_down_count"));
     char *state = nic_read_text(nic, folder, "operstate");
     bool is_up =
         text_equal(state, "up") || (text_equal(state, "unknown") && nic_read_number(nic, folder, "carrier"));
@@ -69,7 +61,9 @@ static void read_port(const struct nic *nic, const char *folder, cJSON *port)
         json_set(port, PORT(state), json_string(PORT_DOWN));
         json_set(port, PORT(physical_state), json_string(is_enabled ? "polling" : "disabled"));
         cJSON_Delete(json_detach(port, PORT(rate_mbps)));
-        if (is_enabled && nic_read_number(nic, folder, "carrier_up_count"))
+        /* The state follows the carrier up to a second late. */
+        if (is_enabled && nic_read_number(nic, folder, "carrier_up_count") &&
+            !nic_read_number(nic, folder, "carrier"))
             json_set(port, PORT(lost_link), cJSON_CreateTrue());
     }
 }
@@ -89,7 +83,7 @@ static char *find_interfaces(const struct nic *nic)
 
 static void read_interface(const struct nic *nic, const char *folder)
 {
-    if (nic_read_number(nic, folder, "type") != ARPHRD_ETHER || is_wireless(nic))
+    if (nic_read_number(nic, folder, "type") != ARPHRD_ETHER || nic_has(nic, "ieee80211"))
         return;
     if (!json_get(nic->attributes, NIC_ATTRIBUTE(permanent_address)))
         json_set(nic->attributes, NIC_ATTRIBUTE(permanent_address), read_permanent_address(nic, folder));

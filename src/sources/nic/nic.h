@@ -26,6 +26,10 @@ char *nic_read_text(const struct nic *nic, const char *folder, const char *file)
 cJSON *nic_read_fact(const struct nic *nic, const char *folder, const char *file);
 /* The number that the file starts with, in any base that C can write; 0 for none. */
 uint64_t nic_read_number(const struct nic *nic, const char *folder, const char *file);
+/* A file that holds one decimal number, or NULL. */
+cJSON *nic_read_count(const struct nic *nic, const char *folder, const char *file);
+/* Whether its own folder has this entry. */
+bool nic_has(const struct nic *nic, const char *name);
 /* The port with this index, which is added if it is new. */
 cJSON *nic_port(const struct nic *nic, uint64_t index);
 

@@ -31,11 +31,11 @@ static cJSON *read_rate(const struct nic *nic, const char *folder)
     return is_rate ? json_unsigned((uint64_t)(gigabits * 1000)) : NULL;
 }
 
-/* A port keeps what the subnet manager gave it when its link goes down. */
-static bool was_in_subnet(const struct nic *nic, const char *folder)
+static void read_counters(const struct nic *nic, const char *folder, cJSON *port)
 {
-    uint64_t own = nic_read_number(nic, folder, "lid");
-    return own && own != 0xffff && own != 0xffffffff && nic_read_number(nic, folder, "sm_lid");
+    json_set(port, PORT(link_downs), nic_read_count(nic, folder, "counters/link_downed"));
+    json_set(port, PORT(symbol_errors), nic_read_count(nic, folder, "counters/symbol_error"));
+    json_set(port, PORT(receive_errors), nic_read_count(nic, folder, "counters/port_rcv_errors"));
 }
 
 static bool is_driven_by(const struct nic *nic, const char *driver)
@@ -59,10 +59,13 @@ static void read_port(const struct nic *nic, const char *folder, cJSON *port)
     const char *physical_state = symbol_name(physical_states, nic_read_number(nic, folder, "phys_state"));
     json_set(port, PORT(state), json_string(state));
     json_set(port, PORT(physical_state), json_string(physical_state));
+    if (is_infiniband)
+        read_counters(nic, folder, port);
     /* Without a link, the file shows a made-up rate. */
     if (state ? !text_equal(state, PORT_DOWN) : text_equal(physical_state, PORT_LINK_UP))
         json_set(port, PORT(rate_mbps), read_rate(nic, folder));
-    else if (state && is_infiniband && was_in_subnet(nic, folder))
+    else if (state && json_count(port, PORT(link_downs)) &&
+             !text_has_word("disabled " PORT_LINK_UP, physical_state))
         json_set(port, PORT(lost_link), cJSON_CreateTrue());
 }
 
@@ -127,5 +130,8 @@ void nic_read_rdma(const struct nic *nic)
         read_verbs_device(nic, folder);
     else if ((folder = find_device(nic, "cxi")))
         read_slingshot(nic);
+    /* Even where another namespace hides the devices, their folders stay. */
+    else if (is_driven_by(nic, "mlx5_core") && !nic_has(nic, "infiniband") && !nic_has(nic, "net"))
+        json_set(nic->attributes, NIC_ATTRIBUTE(nic_stopped), cJSON_CreateTrue());
     free(folder);
 }

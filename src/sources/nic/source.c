@@ -43,7 +43,7 @@ static size_t list_cards(int devices, const struct names *names, struct pci_func
             !pci_read_number(devices, function.address, "class", 16, &identity->class))
             continue;
         identity->class >>= 8;
-        if (!pci_is_nic(*identity) && !pci_class_is_candidate(identity->class))
+        if (!pci_is_nic(*identity) && !pci_class_may_be_gpu(identity->class))
             continue;
         pci_read_number(devices, function.address, "vendor", 16, &identity->vendor);
         pci_read_number(devices, function.address, "device", 16, &identity->device);
@@ -73,6 +73,14 @@ static cJSON *read_nic(const void *argument)
     json_set(nic.attributes, NIC_ATTRIBUTE(nic_ports), nic.ports);
     nic_read_rdma(&nic);
     nic_read_interfaces(&nic);
+    /* The driver of a NIC that has stopped answering goes on showing what it last knew. */
+    const cJSON *responding =
+        json_get(json_get(nic.attributes, NIC_ATTRIBUTE(pci_function)), PCI(responding));
+    for (cJSON *port = nic.ports->child; port && cJSON_IsFalse(responding); port = port->next) {
+        cJSON_Delete(json_detach(port, PORT(state)));
+        cJSON_Delete(json_detach(port, PORT(physical_state)));
+        cJSON_Delete(json_detach(port, PORT(rate_mbps)));
+    }
     json_sort(nic.ports, compare_ports);
     shape_arrange(&ports_shape, nic.ports);
     return nic.attributes;
@@ -119,6 +127,7 @@ static const struct mapping mappings[] = {
     {NIC_ATTRIBUTE(node_guid), NIC(guid), false},
     {NIC_ATTRIBUTE(permanent_address), NIC(mac_address), false},
     {NIC_ATTRIBUTE(interface_names), NIC(interfaces), false},
+    {NIC_ATTRIBUTE(nic_stopped), NIC(stopped), false},
     {NIC_ATTRIBUTE(nic_ports), NIC(ports), false},
 };
 

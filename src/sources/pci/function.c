@@ -82,14 +82,8 @@ static cJSON *read_width(struct function *function, struct address subject, cons
 
 static cJSON *read_generation(struct function *function, struct address subject, const char *file)
 {
-    static const unsigned long speeds[] = {2, 5, 8, 16, 32, 64, 128}; /* whole GT/s */
-    char *text = pci_read_text(function->bus->devices, subject, file);
-    unsigned long speed = text ? strtoul(text, NULL, 10) : 0;
-    free(text);
-    for (size_t i = 0; i < COUNT(speeds); i++)
-        if (speed == speeds[i])
-            return json_unsigned(i + 1);
-    return NULL;
+    uint64_t generation = pci_read_generation(function->bus->devices, subject, file);
+    return generation ? json_unsigned(generation) : NULL;
 }
 
 static cJSON *read_driver_version(struct function *function, struct address subject, const char *file)
@@ -132,11 +126,27 @@ static bool is_dead_in_its_sleep(const struct function *function)
     return is_dead;
 }
 
+/* A read of config space resumes the port, and the card only from D3cold. */
+static bool can_be_read_in_its_sleep(const struct function *function)
+{
+    int devices = function->bus->devices;
+    char *driver = pci_link_name(devices, function->listed->address, "driver");
+    char *state = pci_read_text(devices, function->listed->address, "power_state");
+    bool can_be = text_contains(driver, "vfio") && text_has_word("D0 D3hot", state) &&
+                  !(function->place.has_port && pci_is_suspended(devices, function->place.port));
+    free(state);
+    free(driver);
+    errno = 0;
+    return can_be;
+}
+
 /* A virtual function's ids read all ones too, but not its class. */
 static cJSON *read_responding(struct function *function, struct address subject, const char *file)
 {
-    if (!function->is_awake)
-        return is_dead_in_its_sleep(function) ? cJSON_CreateFalse() : NULL;
+    if (!function->is_awake && is_dead_in_its_sleep(function))
+        return cJSON_CreateFalse();
+    if (!function->is_awake && !can_be_read_in_its_sleep(function))
+        return NULL;
     uint8_t header[16];
     char *path = format_text("%s/%s", address_text(subject).text, file);
     ssize_t size = files_read_at(function->bus->devices, path, header, sizeof header, 0);
@@ -204,6 +214,13 @@ static cJSON *read_narrowest(struct function *function, struct address subject, 
     return pci_read_narrowest_link(function->bus->devices, &function->place);
 }
 
+static cJSON *read_slowed(struct function *function, struct address subject, const char *file)
+{
+    (void)subject;
+    (void)file;
+    return pci_read_slowed_link(function->bus->devices, &function->place);
+}
+
 static cJSON *read_acs(struct function *function, struct address subject, const char *file)
 {
     (void)subject;
@@ -215,6 +232,13 @@ static cJSON *read_errors(struct function *function, struct address subject, con
 {
     (void)file;
     return pci_read_errors(function->bus->devices, subject);
+}
+
+static cJSON *read_bridge_errors(struct function *function, struct address subject, const char *file)
+{
+    (void)subject;
+    (void)file;
+    return pci_read_bridge_errors(function->bus->devices, &function->place);
 }
 
 #define TEXT ROW_TYPE(&shape_string, "sysfs text")

@@ -15,7 +15,58 @@
 
 bool pci_class_is_candidate(uint64_t class)
 {
-    return class >> 8 == 0x03 || class == 0x1200;
+    return class >> 8 == 0x03 || class == CLASS_ACCELERATOR;
+}
+
+bool pci_class_may_be_gpu(uint64_t class)
+{
+    return pci_class_is_candidate(class) || class == CLASS_OTHER_MEMORY || class == CLASS_OTHER_PERIPHERAL ||
+           class == CLASS_COPROCESSOR || class == CLASS_UNASSIGNED;
+}
+
+/* Accelerators for which gpuinv has no source, so that a bound driver is all it can know of them. The first
+ * row that fits counts. */
+static const struct accelerator {
+    uint16_t vendor;
+    uint16_t class;
+    uint16_t first_device;
+    uint16_t last_device;
+    const char *drivers; /* NULL for any that does not only hold it for a guest */
+} accelerators[] = {
+    {0x1d0f, CLASS_OTHER_PERIPHERAL, 0x7064, 0x7fff, "neuron-driver"}, /* Inferentia and Trainium */
+    {0x1ae0, CLASS_UNASSIGNED, 0x0027, 0x0027, NULL},                  /* Cloud TPU v2 and v3 */
+    {0x1ae0, CLASS_UNASSIGNED, 0x0056, 0x005e, NULL},                  /* v4 */
+    {0x1ae0, CLASS_UNASSIGNED, 0x0062, 0x00ff, "vfio-pci"}, /* later ones are driven from user space */
+    {0x1d94, CLASS_COPROCESSOR, 0, 0xffff, NULL},           /* Hygon, whose driver has had several names */
+    {0x19e5, CLASS_ACCELERATOR, 0xd000, 0xdfff, "devdrv_device_driver"}, /* Ascend */
+    {0x1e52, CLASS_ACCELERATOR, 0, 0xffff, "tenstorrent"},
+    {0x1ed5, 0x0300, 0, 0xffff, "mtgpu"}, /* Moore Threads */
+    {0x1ed5, 0x0302, 0, 0xffff, "mtgpu"},
+};
+
+static const struct accelerator *find_accelerator(struct pci_identity identity)
+{
+    for (const struct accelerator *row = accelerators; row < accelerators + COUNT(accelerators); row++)
+        if (row->vendor == identity.vendor && row->class == identity.class &&
+            row->first_device <= identity.device && identity.device <= row->last_device)
+            return row;
+    return NULL;
+}
+
+/* gim is AMD's host driver, which only hands out virtual functions. */
+bool pci_driver_is_for_guests(const char *driver)
+{
+    return text_contains(driver, "vfio") || text_has_word("pci-stub pciback xen-pciback gim", driver);
+}
+
+bool pci_is_ready_with(struct pci_identity identity, const char *driver)
+{
+    const struct accelerator *row = find_accelerator(identity);
+    if (row && row->drivers)
+        return text_has_word(row->drivers, driver);
+    bool is_of_other_vendor =
+        identity.class == CLASS_ACCELERATOR && !vendor_name(identity.vendor) && !pci_is_fpga(identity);
+    return (row || is_of_other_vendor) && driver && !pci_driver_is_for_guests(driver);
 }
 
 bool pci_is_gpu(struct pci_identity identity)
@@ -53,7 +104,8 @@ bool pci_is_gpu(struct pci_identity identity)
     bool is_vector_engine = identity.class == CLASS_COPROCESSOR && identity.vendor == VENDOR_NEC;
     bool is_alveo = identity.class == CLASS_OTHER_MEMORY && identity.vendor == VENDOR_XILINX &&
                     identity.device >> 8 == 0x50;
-    return (pci_class_is_candidate(identity.class) && !is_offload_engine) || is_vector_engine || is_alveo;
+    return (pci_class_is_candidate(identity.class) && !is_offload_engine) || is_vector_engine || is_alveo ||
+           find_accelerator(identity);
 }
 
 bool pci_is_fpga(struct pci_identity identity)

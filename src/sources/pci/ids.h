@@ -12,7 +12,10 @@ enum {
     CLASS_AUDIO = 0x0403,
     CLASS_OTHER_MEMORY = 0x0580,
     CLASS_OTHER_BRIDGE = 0x0680,
+    CLASS_OTHER_PERIPHERAL = 0x0880,
     CLASS_COPROCESSOR = 0x0b40,
+    CLASS_ACCELERATOR = 0x1200,
+    CLASS_UNASSIGNED = 0xff00,
 };
 
 struct pci_identity {
@@ -26,7 +29,12 @@ bool pci_class_is_candidate(uint64_t class);
 /* The same, but for a BMC's or a hypervisor's VGA and a processor's offload engines, and with the cards that
  * claim another class. */
 bool pci_is_gpu(struct pci_identity identity);
-/* Of those: */
+/* Whether any function of this class can be one. */
+bool pci_class_may_be_gpu(uint64_t class);
+/* Whether it is an accelerator that no source can vouch for, and this is its own driver. */
+bool pci_is_ready_with(struct pci_identity identity, const char *driver);
+bool pci_driver_is_for_guests(const char *driver);
+/* Of the GPUs: */
 bool pci_is_fpga(struct pci_identity identity);
 /* gpu, accelerator or fpga. */
 const char *pci_class_name(struct pci_identity identity);

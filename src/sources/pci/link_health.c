@@ -35,6 +35,25 @@ cJSON *pci_read_narrowest_link(int devices, const struct pci_place *place)
     return link;
 }
 
+cJSON *pci_read_slowed_link(int devices, const struct pci_place *place)
+{
+    cJSON *link = NULL;
+    for (size_t i = 1; i < place->bridges_above_card; i += 2) {
+        uint64_t generation = pci_read_generation(devices, place->bridges[i], "current_link_speed");
+        uint64_t below = pci_read_generation(devices, place->bridges[i], "max_link_speed");
+        uint64_t above = pci_read_generation(devices, place->bridges[i - 1], "max_link_speed");
+        uint64_t offer = below < above ? below : above;
+        if (!generation || generation >= offer ||
+            (link && generation >= json_count(link, SLOWED_LINK(generation))))
+            continue;
+        link = link ? link : cJSON_CreateObject();
+        json_set(link, SLOWED_LINK(bridge), json_string(address_text(place->bridges[i]).text));
+        json_set(link, SLOWED_LINK(generation), json_unsigned(generation));
+        json_set(link, SLOWED_LINK(max_generation), json_unsigned(offer));
+    }
+    return link;
+}
+
 enum redirection {
     NOT_REDIRECTED,
     NOT_KNOWN,
@@ -102,4 +121,27 @@ cJSON *pci_read_errors(int devices, struct address address)
         free(text);
     }
     return errors;
+}
+
+/* After a fatal error the kernel cannot ask the card, and counts it only at the port above. */
+cJSON *pci_read_bridge_errors(int devices, const struct pci_place *place)
+{
+    cJSON *sum = NULL;
+    const struct address *lowest = NULL;
+    for (size_t i = 0; i < place->bridge_count; i++) {
+        cJSON *own = pci_read_errors(devices, place->bridges[i]);
+        sum = sum || !own ? sum : cJSON_CreateObject();
+        const cJSON *count;
+        cJSON_ArrayForEach (count, own)
+            json_set(sum, count->string,
+                     json_unsigned(json_count(sum, count->string) + json_count(count, "")));
+        if (json_count(own, PCI_ERRORS(fatal)) || json_count(own, PCI_ERRORS(nonfatal)))
+            lowest = &place->bridges[i];
+        cJSON_Delete(own);
+    }
+    if (lowest)
+        json_set(sum, PCI_ERRORS(bridge), json_string(address_text(*lowest).text));
+    if (sum)
+        shape_arrange(&pci_errors_shape, sum);
+    return sum;
 }

@@ -8,5 +8,7 @@
 cJSON *pci_read_narrowest_link(int devices, const struct pci_place *place);
 cJSON *pci_read_acs_redirect(int devices, const struct pci_place *place);
 cJSON *pci_read_errors(int devices, struct address address);
+cJSON *pci_read_bridge_errors(int devices, const struct pci_place *place);
+cJSON *pci_read_slowed_link(int devices, const struct pci_place *place);
 
 #endif

@@ -39,6 +39,18 @@ uint64_t pci_read_width(int devices, struct address address, const char *file)
     return pci_read_number(devices, address, file, 10, &lanes) && lanes <= 32 ? lanes : 0;
 }
 
+uint64_t pci_read_generation(int devices, struct address address, const char *file)
+{
+    static const unsigned long speeds[] = {2, 5, 8, 16, 32, 64, 128}; /* whole GT/s */
+    char *text = pci_read_text(devices, address, file);
+    unsigned long speed = text ? strtoul(text, NULL, 10) : 0;
+    free(text);
+    for (size_t i = 0; i < COUNT(speeds); i++)
+        if (speed == speeds[i])
+            return i + 1;
+    return 0;
+}
+
 char *pci_link_name(int devices, struct address address, const char *link)
 {
     return files_link_name(devices, path_of(address, link).text);

@@ -23,6 +23,8 @@ char *pci_read_text(int devices, struct address address, const char *file);
 bool pci_read_number(int devices, struct address address, const char *file, int base, uint64_t *value);
 /* The lanes of a link, or 0. */
 uint64_t pci_read_width(int devices, struct address address, const char *file);
+/* Its PCIe generation, from a file that holds its speed; or 0. */
+uint64_t pci_read_generation(int devices, struct address address, const char *file);
 /* The name that one of its links points to, such as its driver's; as files_link_name. */
 char *pci_link_name(int devices, struct address address, const char *link);
 /* The functions that are bound to one of these drivers, in order. The caller frees the array. */

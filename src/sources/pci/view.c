@@ -30,6 +30,8 @@ static const struct mapping mappings[] = {
     {PCI(bridges), GPU(pci.bridges), false},
     {PCI(narrowest_link), GPU(pci.narrowest_link), false},
     {PCI(acs_redirect), GPU(pci.acs_redirect), false},
+    {PCI(bridge_aer_errors), GPU(pci.bridge_errors), false},
+    {PCI(slowed_link), GPU(pci.slowed_link), false},
     {PCI(aer_errors), GPU(pci.errors), false},
 };
 
@@ -42,6 +44,17 @@ static uint64_t id_of(const cJSON *attributes, const char *key)
 {
     uint64_t id;
     return text_to_unsigned(json_text(attributes, key), 16, &id) ? id : 0;
+}
+
+static struct pci_identity identity_of(const cJSON *attributes)
+{
+    return (struct pci_identity){id_of(attributes, PCI(class)) >> 8, id_of(attributes, PCI(vendor_id)),
+                                 id_of(attributes, PCI(device_id))};
+}
+
+static bool is_ready_by_its_driver(const struct record *record)
+{
+    return pci_is_ready_with(identity_of(record->attributes), json_text(record->attributes, PCI(driver)));
 }
 
 /* A guest sees no parent, so there only the device id tells that a function is virtual. */
@@ -61,9 +74,11 @@ static bool is_on_die(struct pci_identity identity, struct address address)
     /* AMD's cards have the ids between those of its processors' and chipsets' GPUs. */
     if (identity.vendor == VENDOR_AMD)
         return identity.device && (identity.device < 0x2000 || identity.device >= 0x9600);
+    if (identity.vendor == VENDOR_NVIDIA)
+        return identity.device == DEVICE_GB10;
     /* Intel's processors keep their GPU at 00:02.0, and their NPU at 00:0b.0. */
     return identity.vendor == VENDOR_INTEL && !address.domain && !address.bus &&
-           address.device == (identity.class == 0x1200 ? 0x0b : 0x02);
+           address.device == (identity.class == CLASS_ACCELERATOR ? 0x0b : 0x02);
 }
 
 static enum binding binding_of(const struct record *record)
@@ -71,10 +86,8 @@ static enum binding binding_of(const struct record *record)
     const char *driver = json_text(record->attributes, PCI(driver));
     if (!driver)
         return record->outcome == OUTCOME_OK ? BINDING_NONE : BINDING_UNKNOWN;
-    /* gim is AMD's host driver, which only hands out virtual functions. */
-    return text_contains(driver, "vfio") || text_has_word("pci-stub pciback xen-pciback gim", driver)
-               ? BINDING_FOR_GUESTS
-               : BINDING_DRIVER;
+    return pci_driver_is_for_guests(driver) && !is_ready_by_its_driver(record) ? BINDING_FOR_GUESTS
+                                                                               : BINDING_DRIVER;
 }
 
 /* An Alveo card has one function for management and one for its user. */
@@ -92,8 +105,7 @@ static bool is_second_function(const struct view *view, struct pci_identity iden
 static void view_function(struct view *view)
 {
     const cJSON *attributes = view->record->attributes;
-    struct pci_identity identity = {id_of(attributes, PCI(class)) >> 8, id_of(attributes, PCI(vendor_id)),
-                                    id_of(attributes, PCI(device_id))};
+    struct pci_identity identity = identity_of(attributes);
     view_parse_address(view, json_text(attributes, PCI(address)));
     view->is_gpu = pci_is_gpu(identity) && view->address_count && !is_second_function(view, identity);
     json_set(view->facts, GPU(class), json_string(pci_class_name(identity)));
@@ -129,6 +141,8 @@ static void judge(struct card *card, const struct answer *answer)
         card_diagnose(card,
                       (struct diagnosis){view->binding == BINDING_NONE ? STATE_NO_DRIVER : STATE_PASSTHROUGH,
                                          BY_VERDICT, .answer = answer});
+    else if (is_ready_by_its_driver(view->record))
+        card_diagnose(card, (struct diagnosis){STATE_READY, BY_VERDICT, .answer = answer});
 }
 
 static void count_switches(const struct node *node, const struct answer *answer, cJSON *document)

@@ -44,9 +44,8 @@ static size_t list_functions(struct emitter *emitter, const struct pci_bus *bus,
             continue;
         }
         identity->class >>= 8;
-        if (!pci_class_is_candidate(identity->class) && identity->class != CLASS_AUDIO &&
-            identity->class != CLASS_OTHER_BRIDGE && identity->class != CLASS_OTHER_MEMORY &&
-            identity->class != CLASS_COPROCESSOR)
+        if (!pci_class_may_be_gpu(identity->class) && identity->class != CLASS_AUDIO &&
+            identity->class != CLASS_OTHER_BRIDGE)
             continue;
         pci_read_number(bus->devices, function.address, "vendor", 16, &identity->vendor);
         pci_read_number(bus->devices, function.address, "device", 16, &identity->device);

@@ -63,6 +63,9 @@ nvml:
   PersistenceMode: 1
   ComputeMode: 0
   VirtualizationMode: 1
+  TotalEccErrors 0: [0, 0]
+  TotalEccErrors 1: [0, 0]
+  RowRemapperHistogram: [2560, 0, 0, 0, 0]
   TotalEccErrors 10: [0, 0]
   TotalEccErrors 11: [0, 0]
   RemappedRows: [0, 0, 0, 0]

@@ -16,13 +16,15 @@ pci:
   xgmi_hive_info/xgmi_hive_id: 15000000000000000001
   current_compute_partition: SPX
   current_memory_partition: NPS1
+  ras/umc_err_count: "ue: 0\nce: 0\nde: 0"
+  ras/gpu_vram_bad_pages: {hex: ""}
+  pcie_replay_count: 0
   # Reading any of these disturbs the card.
   xgmi_error: {do: hang}
   pcie_bw: {do: hang}
   pp_dpm_sclk: {do: hang}
   rom: {do: hang}
   vpd: {do: hang}
-  ras/umc_err_count: {do: hang}
 kfd:
   partitions: 1
   memory: 206141652992

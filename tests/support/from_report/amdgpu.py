@@ -53,12 +53,26 @@ def marketing_name(draft, attributes, name):
     draft.files[IDS] = "\n".join(dict.fromkeys([*draft.files.get(IDS, "").splitlines(), line]))
 
 
+def bad_pages(draft, attributes, counts):
+    lines = [f"0x0 : 0x1000 : {mark}" for key, mark in (("retired", "R"), ("pending", "P"), ("failed", "F"))
+             for _ in range(counts[key])]
+    sysfs.put(draft, attributes["address"], "ras/gpu_vram_bad_pages", "\n".join(lines))
+
+
+def ras_counts(draft, attributes, blocks):
+    labels = {"uncorrectable": "ue", "correctable": "ce", "deferred": "de"}
+    for block in blocks:
+        sysfs.put(draft, attributes["address"], f"ras/{block['block']}_err_count",
+                  "\n".join(f"{label}: {block[key]}" for key, label in labels.items() if key in block))
+
+
 def replay(draft, name, answers):
     rows = tables.rows("amd/device.def", "amd/walk.c")
     gpus = [device["attributes"] for device in answers["devices"]]
     first_nodes = {gpu["address"]: gpu["kfd_nodes"][0]["node"] for gpu in gpus if gpu.get("kfd_nodes")}
     special = {**dict.fromkeys([*OF_NODES, *(key for key in PROPERTIES if "file" not in rows[key])]),
-               "vendor_id": None, "device_id": None, "firmware": firmware, "marketing_name": marketing_name}
+               "vendor_id": None, "device_id": None, "firmware": firmware, "marketing_name": marketing_name,
+               "bad_pages": bad_pages, "ras_counts": ras_counts}
     for attributes in gpus:
         write_nodes(draft, attributes, first_nodes)
         if draft.document["sources"]["pci"]["status"] == "skipped":

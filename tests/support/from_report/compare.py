@@ -13,9 +13,11 @@ def leaves(value, path=""):
 
 
 def device_values(document):
-    """By path. A library is taken without its folder, as a fake one lies elsewhere."""
+    """By path. A library is taken without its folder, as a fake one lies elsewhere. The log's lines are
+    redacted."""
     return {path: value.rpartition("/")[2] if path.endswith(".library") else value
-            for path, value in leaves({key: document.get(key, []) for key in ("gpus", "nics")})}
+            for path, value in leaves({key: document.get(key, []) for key in ("gpus", "nics")})
+            if not path.endswith(".line")}
 
 
 def show(values, path):

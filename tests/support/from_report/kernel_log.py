@@ -8,7 +8,7 @@ def moment(xid):
 
 def text(xid):
     if xid["kind"] == "sxid":
-        mark = "Fatal" if xid["fatal"] else "Non-fatal"
+        mark = {True: "Fatal", False: "Non-fatal"}.get(xid.get("fatal"), "Some")
         return f"nvidia-nvswitch0: SXid (PCI:{xid['address']}): {xid['code']}, {mark}, some event"
     mark = {True: "Fatal", False: "Nonfatal"}.get(xid.get("fatal"), "Some")
     return f"NVRM: Xid (PCI:{xid['address'].removesuffix('.0')}): {xid['code']}, {mark} event"

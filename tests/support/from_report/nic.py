@@ -7,6 +7,7 @@ LAYERS = {"infiniband": "InfiniBand", "ethernet": "Ethernet"}
 VERBS_FILES = {"nic_board_id": "board_id", "nic_firmware_version": "fw_ver", "node_guid": "node_guid"}
 SLINGSHOT_FILES = {"nic_board_id": "fru/part_number", "nic_serial": "fru/serial_number",
                    "nic_firmware_version": "uc/qspi_blob_version"}
+COUNTERS = {"link_downs": "link_downed", "symbol_errors": "symbol_error", "receive_errors": "port_rcv_errors"}
 ETHERNET, INFINIBAND = 1, 32
 
 
@@ -17,13 +18,14 @@ def rdma_port(port):
             files[name] = f"{words.index(port[key]) + 1}: {port[key]}"
     if "rate_mbps" in port:
         files["rate"] = f"{port['rate_mbps'] / 1000:g} Gb/sec"
-    return {**files, "lid": 2, "sm_lid": 1} if port.get("lost_link") else files
+    return {**files, **{f"counters/{file}": port[key] for key, file in COUNTERS.items() if key in port}}
 
 
 def ethernet_port(port):
     return {"type": ETHERNET, "dev_port": port["index"] - 1,
             "operstate": {"active": "up", "down": "down"}.get(port.get("state"), "dormant"),
             "speed": port.get("rate_mbps", -1), "flags": int(port.get("physical_state") != "disabled"),
+            **({"carrier_down_count": port["link_downs"]} if "link_downs" in port else {}),
             "carrier_up_count": int(port.get("lost_link", False))}
 
 

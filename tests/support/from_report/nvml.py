@@ -59,7 +59,12 @@ def answers_of(draft, table, attributes, argument=""):
             draft.notes.append(f"nvml: the attribute {key} is not replayed")
         elif "symbol" in row and row["form"] != "AS_ARRAY":
             own = tables.number(ABI, row["argument"]) if "argument" in row else argument
-            members = calls.setdefault(key_of(row["symbol"], own), {})
+            call = key_of(row["symbol"], own)
+            if row["signature"] == "CALL_CORRECTED":
+                call = f"TotalEccErrors {own}"
+            elif row["signature"] == "CALL_COUNTERS":
+                call = f"FieldValues {int(row['field_id']) + 1000 * int(own or 0)}"
+            members = calls.setdefault(call, {})
             if "version" in row:
                 members[0] = [("I", tables.number(ABI, row["version"]))]
             members[tables.number(ABI, row.get("offset", "0"))] = pieces(row, value)

@@ -19,7 +19,7 @@ def as_is(value):
 
 # By the reader that a row names: from the attribute's value back to the file's content.
 WRITERS = {
-    **dict.fromkeys(["read_text", "read_number", "read_count", "read_width", "read_link", "read_identifier",
+    **dict.fromkeys(["read_text", "read_number", "read_replays", "read_width", "read_link", "read_identifier",
                      "driver_file_text", "driver_file_number"], as_is),
     **dict.fromkeys(["read_power", "driver_file_milliwatts"], lambda milliwatts: milliwatts * 1000),
     "read_id": lambda digits: f"0x{digits}",
@@ -66,7 +66,7 @@ def replay_errors(draft, name, errors):
             put(draft, address, pattern, {"do": "hang"})
         elif error.get("code") == errno.EACCES:
             put(draft, address, pattern, draft.denied())
-        elif error.get("code") == errno.EPERM and "FAKE_EPERM" not in draft.env:
+        elif error.get("code") == errno.EBUSY and "FAKE_EPERM" not in draft.env:
             draft.env["FAKE_EPERM"] = f"{address}/{file_for(pattern)}"
         else:
             draft.cannot_replay(name, error)

@@ -68,6 +68,8 @@
     X(FI_DEV_DRAIN_AND_RESET_STATUS, 227)                                                                    \
     X(FI_DEV_GET_GPU_RECOVERY_ACTION, 230)                                                                   \
     X(NVLINK_STATE_SLEEP, 2)                                                                                 \
+    X(MEMORY_ERROR_TYPE_CORRECTED, 0)                                                                        \
+    X(VALUE_TYPE_UNSIGNED_INT, 1)                                                                            \
     X(PSTATE_2, 2)                                                                                           \
     X(CC_SYSTEM_MULTIGPU_PROTECTED_PCIE, 1)
 

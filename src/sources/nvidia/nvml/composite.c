@@ -146,6 +146,24 @@ static int ask_link_state(const struct nvml_query *query, uint32_t *state)
     return nvml_is_unsupported(code) ? NV_SUCCESS : code;
 }
 
+/* Which counters a GPU has differs with every chip and driver, so one that fails is only left out. */
+static int ask_counters(const struct nvml_query *query, struct nvml_counters *counters)
+{
+    struct nvml_field fields[COUNT(counters->items)];
+    size_t count = 0;
+    for (; count < COUNT(fields) && query->getter[count].signature == CALL_COUNTERS; count++)
+        fields[count] = (struct nvml_field){
+            .id = query->getter[count].field_id, .scope = query->argument, .code = NV_NOT_SUPPORTED};
+    int code = ask_fields(query, fields, (int)count);
+    for (const struct nvml_field *field = fields; field < fields + count; field++) {
+        counters->items[counters->count].id = field->id;
+        counters->items[counters->count].value =
+            field->type == NV_VALUE_TYPE_UNSIGNED_INT ? field->value.word : field->value.wide;
+        counters->count += field->code == NV_SUCCESS;
+    }
+    return code == NV_GPU_IS_LOST ? code : NV_SUCCESS;
+}
+
 int nvml_ask_composite(const struct nvml_query *query, void *out)
 {
     switch (query->getter->signature) {
@@ -157,6 +175,8 @@ int nvml_ask_composite(const struct nvml_query *query, void *out)
         return ask_recovery_action(query, out);
     case CALL_REMAPPED_ROWS:
         return ask_remapped_rows(query, out);
+    case CALL_COUNTERS:
+        return ask_counters(query, out);
     case CALL_LICENCE:
         return ask_licence(query, out);
     default:

@@ -11,6 +11,12 @@
 static const struct mapping mappings[] = {
     {NVML(ecc_uncorrectable_volatile), GPU(health.ecc_uncorrectable), false},
     {NVML(ecc_uncorrectable_aggregate), GPU(health.ecc_uncorrectable_lifetime), false},
+    {NVML(ecc_correctable_volatile), GPU(health.ecc_correctable), false},
+    {NVML(ecc_correctable_aggregate), GPU(health.ecc_correctable_lifetime), false},
+    {NVML(banks_without_spare_rows), GPU(health.banks_without_spare_rows), false},
+    {NVML(pcie_correctable_errors), GPU(health.pcie_correctable_errors), false},
+    {NVML(pcie_nonfatal_errors), GPU(health.pcie_nonfatal_errors), false},
+    {NVML(pcie_fatal_errors), GPU(health.pcie_fatal_errors), false},
     {NVML(pcie_replays), GPU(health.pcie_replays), false},
     {NVML(row_remap_pending), GPU(health.row_remap_pending), false},
     {NVML(row_remap_failed), GPU(health.row_remap_failed), false},
@@ -29,6 +35,40 @@ static void set_sum(struct view *view, const char *fact, const char *first, cons
     if (json_to_unsigned(view->record->attributes, first, &a) &&
         json_to_unsigned(view->record->attributes, second, &b))
         json_set_path(view->facts, fact, json_unsigned(a + b));
+}
+
+/* Each generation of NVLink has counters of its own: for the whole GPU, or two kinds for each link. */
+static void sum_links(struct view *view, const char *fact, const char *total, const char *const kinds[2])
+{
+    uint64_t sum = 0;
+    bool is_known = false;
+    const cJSON *link;
+    cJSON_ArrayForEach (link, json_get(view->record->attributes, NVML(nvlinks))) {
+        const cJSON *own = json_get(link, kinds[0]) ? json_get(link, kinds[0]) : json_get(link, kinds[1]);
+        sum += json_count(own, "");
+        is_known |= own != NULL;
+    }
+    if (is_known || json_to_unsigned(view->record->attributes, total, &sum))
+        json_set_path(view->facts, fact, json_unsigned(sum));
+}
+
+static void set_seconds(struct view *view, const char *fact, const char *first, const char *second)
+{
+    const cJSON *attributes = view->record->attributes;
+    uint64_t nanoseconds = json_count(attributes, first) + (second ? json_count(attributes, second) : 0);
+    if (json_get(attributes, first))
+        json_set_path(view->facts, fact, json_unsigned(nanoseconds / 1000000000));
+}
+
+static void view_counters(struct view *view)
+{
+    sum_links(view, GPU(health.nvlink_errors), NVML(nvlink_data_crc_errors),
+              (const char *const[]){NVML_LINK(crc_errors), NVML_LINK(receive_errors)});
+    sum_links(view, GPU(health.nvlink_recoveries), NVML(nvlink_recoveries),
+              (const char *const[]){NVML_LINK(recoveries), NVML_LINK(recovery_events)});
+    set_seconds(view, GPU(health.thermal_slowdown_seconds), NVML(hardware_thermal_slowdown_ns),
+                NVML(software_thermal_slowdown_ns));
+    set_seconds(view, GPU(health.power_brake_seconds), NVML(power_brake_ns), NULL);
 }
 
 static void view_clocks(struct view *view, const cJSON *attributes)
@@ -113,6 +153,7 @@ void nvml_view_health(struct view *view)
     cJSON_ArrayForEach (error, view->record->errors)
         if (json_count(error, ERROR(code)) == NV_CORRUPTED_INFOROM)
             json_set_path(view->facts, GPU(health.inforom_corrupt), cJSON_CreateTrue());
+    view_counters(view);
     view_clocks(view, attributes);
     view_fabric(view, attributes);
     view_attestation(view, view_group(view));

@@ -43,13 +43,14 @@ static enum area area_of_error(const cJSON *error)
         const char *call;
         enum area area;
     } queries[] = {
-        {"FieldValues", AREA_DRIVER},     {"Reasons", AREA_DRIVER},
-        {"GridLicensable", AREA_DRIVER},  {"EccError", AREA_MEMORY},
-        {"RemappedRows", AREA_MEMORY},    {"RetiredPages", AREA_MEMORY},
-        {"RepairStatus", AREA_MEMORY},    {"Unrepairable", AREA_MEMORY},
-        {"NvLinkState", AREA_LINKS},      {"GpuFabricInfo", AREA_LINKS},
-        {"MigMode", AREA_LINKS},          {"VirtualizationMode", AREA_LINKS},
-        {"ConfComputeState", AREA_LINKS}, {"ConfComputeSettings", AREA_LINKS},
+        {"FieldValues", AREA_DRIVER},        {"Reasons", AREA_DRIVER},
+        {"GridLicensable", AREA_DRIVER},     {"EccError", AREA_MEMORY},
+        {"RemappedRows", AREA_MEMORY},       {"RetiredPages", AREA_MEMORY},
+        {"RowRemapper", AREA_MEMORY},        {"RepairStatus", AREA_MEMORY},
+        {"Unrepairable", AREA_MEMORY},       {"NvLinkState", AREA_LINKS},
+        {"GpuFabricInfo", AREA_LINKS},       {"MigMode", AREA_LINKS},
+        {"VirtualizationMode", AREA_LINKS},  {"ConfComputeState", AREA_LINKS},
+        {"ConfComputeSettings", AREA_LINKS},
     };
     for (size_t i = 0; i < COUNT(queries) && json_count(error, ERROR(code)) != NV_FUNCTION_NOT_FOUND; i++)
         if (text_contains(json_text(error, ERROR(call)), queries[i].call))

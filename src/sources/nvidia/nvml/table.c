@@ -70,6 +70,8 @@ static const struct symbol peer_types[] = {
 #define PCI_INFO DEVICE("PciInfo_v3", CALL_OUT)
 #define FABRIC(member) DEVICE("GpuFabricInfoV", CALL_FABRIC), .version = NV_STRUCT_VERSION(struct nvml_fabric, 3), AT(nvml_fabric, member), .needs = offsetof(struct nvml_fabric, state)
 #define ROWS(index) DEVICE("RemappedRows", CALL_REMAPPED_ROWS), WORD(index), .needs = offsetof(struct nvml_rows, is_known[index])
+#define COUNTER(name, id) DEVICE("FieldValues", CALL_COUNTERS), .field_id = (id), AS(&shape_integer, "NVML_FI_DEV_" #name, AS_COUNTER, 8), VOLATILE
+#define SPARES(index) DEVICE("RowRemapperHistogram", CALL_OUT), UINT, WORD(index), VOLATILE
 #define REPAIR(member) DEVICE("RepairStatus", CALL_OUT), .version = NV_STRUCT_VERSION(struct nvml_repair, 1), AT(nvml_repair, member)
 #define CHASSIS(member) DEVICE("PlatformInfo", CALL_OUT), .version = NV_STRUCT_VERSION(struct nvml_platform, 2), AT(nvml_platform, member), .needs = offsetof(struct nvml_platform, chassis_serial)
 

@@ -12,6 +12,7 @@ enum nvml_signature {
     CALL_ARGUMENT_TEXT, /* (device, argument, text, room) */
     CALL_TWO_OUT,       /* (device, &word, &word) */
     CALL_UNCORRECTED,   /* (device, uncorrected, argument, &count) */
+    CALL_CORRECTED,     /* (device, corrected, argument, &count) */
     CALL_RETIRED,       /* (device, argument, &count, addresses) */
     CALL_SYSTEM_OUT,
     CALL_SYSTEM_TEXT,
@@ -22,6 +23,7 @@ enum nvml_signature {
     CALL_LICENCE,
     CALL_REMAPPED_ROWS,
     CALL_LINK_STATE,
+    CALL_COUNTERS, /* one call for a run of rows, which must not be the last of their table */
 
     CALL_INSTANCES, /* many calls, for an array */
     CALL_LINKS,
@@ -38,6 +40,7 @@ enum nvml_form {
     AS_ADDRESS,
     AS_CUDA_VERSION,
     AS_CAPABILITY,
+    AS_COUNTER,
     AS_ARRAY,
 };
 
@@ -47,11 +50,21 @@ struct nvml_rows {
     uint8_t is_known[4];
 };
 
+/* The result of CALL_COUNTERS: those that the GPU has. */
+struct nvml_counters {
+    struct {
+        uint32_t id;
+        uint64_t value;
+    } items[24];
+    size_t count;
+};
+
 struct nvml_getter {
     struct field field;
     const char *symbol;
     enum nvml_signature signature;
     unsigned argument;
+    uint32_t field_id;
     uint32_t version; /* for the first member of a versioned struct, or 0 */
     enum nvml_form form;
     size_t offset;

@@ -85,6 +85,11 @@ static void add_instances_and_links(struct view *view, const cJSON *attributes)
         json_set(link, LINK(peer_kind),
                  nvidia_short_name(item, NVML_LINK(peer_type), "NVML_NVLINK_DEVICE_TYPE_"));
         json_set(link, LINK(peer_address), json_copy(json_get(item, NVML_LINK(peer_address))));
+        uint64_t rate;
+        if (json_to_unsigned(item, NVML_LINK(effective_ber), &rate) && rate & 0xff)
+            json_set(link, LINK(bit_error_rate),
+                     json_take_string(
+                         format_text("%ue-%u", (unsigned)(rate >> 8 & 0xf), (unsigned)(rate & 0xff))));
     }
 }
 

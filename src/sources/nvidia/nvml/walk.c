@@ -33,6 +33,7 @@ typedef int (*retired_function)(void *device, unsigned cause, void *count, void 
 union result {
     uint8_t bytes[2 * TEXT_ROOM];
     uint32_t words[4];
+    struct nvml_counters counters;
     void *handle;
     uint64_t aligned;
 };
@@ -44,6 +45,7 @@ struct nvml {
     size_t broken_count; /* of the calls about this device, those that failed for no stated reason */
     struct {
         const char *symbol;
+        enum nvml_signature signature;
         void *device;
         unsigned argument;
         int code;
@@ -73,7 +75,8 @@ static library_function find(const struct nvml *nvml, const char *symbol)
 static bool takes_argument(const struct nvml_getter *getter)
 {
     return getter->signature == CALL_ARGUMENT_OUT || getter->signature == CALL_ARGUMENT_TEXT ||
-           getter->signature == CALL_UNCORRECTED || getter->signature == CALL_RETIRED;
+           getter->signature == CALL_UNCORRECTED || getter->signature == CALL_CORRECTED ||
+           getter->signature == CALL_RETIRED;
 }
 
 static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, void *device, unsigned argument,
@@ -105,6 +108,8 @@ static int invoke(const struct nvml *nvml, const struct nvml_getter *getter, voi
         return ((two_out_function)function)(device, &words[0], &words[1]);
     case CALL_UNCORRECTED:
         return ((errors_function)function)(device, NV_MEMORY_ERROR_TYPE_UNCORRECTED, argument, out);
+    case CALL_CORRECTED:
+        return ((errors_function)function)(device, NV_MEMORY_ERROR_TYPE_CORRECTED, argument, out);
     case CALL_RETIRED: {
         /* Given room for no address, it tells how many there are. */
         int code = ((retired_function)function)(device, argument, &words[0], &words[2]);
@@ -160,8 +165,9 @@ static const union result *call(struct nvml *nvml, const struct nvml_getter *get
     if (nvml->device_failed)
         return NULL;
     if (!text_equal(nvml->last.symbol, getter->symbol) || nvml->last.device != device ||
-        nvml->last.argument != argument) {
+        nvml->last.argument != argument || nvml->last.signature != getter->signature) {
         nvml->last.symbol = getter->symbol;
+        nvml->last.signature = getter->signature;
         nvml->last.device = device;
         nvml->last.argument = argument;
         nvml->last.code = invoke(nvml, getter, device, argument, &nvml->last.result);
@@ -202,6 +208,11 @@ static cJSON *decode(const struct nvml_getter *getter, const union result *resul
         return value_address((const char *)bytes);
     case AS_CUDA_VERSION:
         return value_cuda_version(number);
+    case AS_COUNTER:
+        for (size_t i = 0; i < result->counters.count; i++)
+            if (result->counters.items[i].id == getter->field_id)
+                return json_unsigned(result->counters.items[i].value);
+        return NULL;
     case AS_CAPABILITY:
         return json_take_string(format_text("%u.%u", result->words[0], result->words[1]));
     default:
