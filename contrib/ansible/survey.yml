@@ -7,7 +7,12 @@
   vars:
     documents: "{{ gpuinv_documents | default(lookup('ansible.builtin.env', 'PWD') ~ '/documents') }}"
     fact: "{{ ansible_local.gpuinv | default({}) }}"
-    models: "{{ fact.summary.models | default([]) | map(attribute='model') | list }}"
+    # A card whose driver is down goes by the model that it was last known to have.
+    gpus: "{{ fact.gpus | default([]) }}"
+    models: >-
+      {{ (gpus | selectattr('last_known.model', 'defined') | map(attribute='last_known.model') | list
+          + gpus | rejectattr('last_known.model', 'defined') | map(attribute='model') | select('defined') | list)
+         | unique | list }}
   tasks:
     - name: Read the local facts
       ansible.builtin.setup:

@@ -20,6 +20,7 @@ struct reading {
     document_taker *take;
     void *context;
     struct names *problems; /* of each file */
+    size_t *indexes;        /* of the files of this round */
     atomic_size_t document_count;
     time_t now;
     bool has_terminal;
@@ -41,10 +42,12 @@ static void show_progress(struct reading *reading, size_t file_index)
     pthread_mutex_unlock(&reading->progress_lock);
 }
 
-static void read_file(size_t index, void *context)
+static void read_file(size_t turn, void *context)
 {
     struct reading *reading = context;
-    const struct found_file *file = &reading->documents->files.items[index];
+    size_t index = reading->indexes[turn];
+    struct found_file *file = &reading->documents->files.items[index];
+    found_file_check(file);
     if (file->problem) {
         names_add(&reading->problems[index], format_text("%s: %s", file->path, file->problem));
         return;
@@ -59,6 +62,7 @@ static void read_file(size_t index, void *context)
         } else {
             read_collected_at(document, &stamp.collected);
             stamp.is_ahead = stamp.collected > reading->now + CLOCK_TOLERANCE;
+            series_plan_note(reading->documents->plan, index, json_text(document, DOCUMENT(host.id)));
             reading->take(document, stamp, reading->context);
             stamp.number++;
             atomic_fetch_add(&reading->document_count, 1);
@@ -85,7 +89,7 @@ static void list_files(struct found_files *files, char *const *paths, size_t cou
 }
 
 void document_set_read(struct document_set *documents, char *const *paths, size_t count,
-                       enum read_extent extent, document_taker *take, void *context)
+                       enum read_extent extent, struct time_span span, document_taker *take, void *context)
 {
     *documents = (struct document_set){.bad_files = cJSON_CreateArray()};
     list_files(&documents->files, paths, count);
@@ -94,11 +98,15 @@ void document_set_read(struct document_set *documents, char *const *paths, size_
                               take,
                               context,
                               allocate(documents->files.count, sizeof *reading.problems),
+                              allocate(documents->files.count + 1, sizeof *reading.indexes),
                               .now = time(NULL),
                               .has_terminal = isatty(STDERR_FILENO),
                               .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     keys_prepare();
-    parallel_run(documents->files.count, read_file, &reading);
+    documents->plan = series_plan_make(&documents->files, span, reading.now);
+    for (size_t round; (round = series_plan_next(documents->plan, reading.indexes));)
+        parallel_run(round, read_file, &reading);
+    free(reading.indexes);
     if (reading.progress_width)
         fprintf(stderr, "\r%*s\r", reading.progress_width, "");
     for (size_t i = 0; i < documents->files.count; i++) {
@@ -128,6 +136,7 @@ void document_set_name_ahead(const struct document_set *documents, const struct 
 
 void document_set_free(struct document_set *documents)
 {
+    series_plan_free(documents->plan);
     found_files_free(&documents->files);
     cJSON_Delete(documents->bad_files);
 }

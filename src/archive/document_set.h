@@ -2,6 +2,7 @@
 #ifndef GPUINV_ARCHIVE_DOCUMENT_SET_H
 #define GPUINV_ARCHIVE_DOCUMENT_SET_H
 
+#include "archive/series.h"
 #include "archive/servers.h"
 #include "document/read/folders.h"
 #include "document/read/reader.h"
@@ -13,16 +14,17 @@ struct bad_file_keys {
 
 struct document_set {
     struct found_files files; /* a stamp's file is an index into these */
-    cJSON *bad_files;         /* what was skipped, in the order of the files, as {"file", "message"} */
+    struct series_plan *plan;
+    cJSON *bad_files; /* what was skipped, in the order of the files, as {"file", "message"} */
 };
 
 /* Runs on several threads at once. It may change the document, and keeps nothing that points into it. */
 typedef void document_taker(cJSON *document, struct stamp stamp, void *context);
 
-/* Hands over each valid document below the paths, and diagnoses what it skips. On a terminal it shows its
- * progress. */
+/* Hands over each valid document below the paths that the plan opens, and diagnoses what it skips. On a
+ * terminal it shows its progress. */
 void document_set_read(struct document_set *documents, char *const *paths, size_t count,
-                       enum read_extent extent, document_taker *take, void *context);
+                       enum read_extent extent, struct time_span span, document_taker *take, void *context);
 /* Diagnoses the settled servers whose documents from the future have given way to another. */
 void document_set_name_ahead(const struct document_set *documents, const struct servers *servers);
 void document_set_free(struct document_set *documents);

@@ -197,7 +197,8 @@ static void note_clues(struct joining *joining, const struct server *part, struc
 }
 
 /* Moves the servers among the parts of one id to kept, and returns their number. */
-static size_t join_parts(struct server **parts, size_t count, struct server **kept, server_merger *merge)
+static size_t join_parts(struct server **parts, size_t count, struct server **kept, server_merger *merge,
+                         void *context)
 {
     struct joining joining = {0};
     size_t kept_count = 0;
@@ -212,7 +213,8 @@ static size_t join_parts(struct server **parts, size_t count, struct server **ke
             continue;
         }
         bool is_newer = stamp_compare(&part->newest, &owner->newest) > 0;
-        owner->data = is_newer ? merge(part->data, owner->data) : merge(owner->data, part->data);
+        owner->data =
+            is_newer ? merge(part->data, owner->data, context) : merge(owner->data, part->data, context);
         owner->newest = is_newer ? part->newest : owner->newest;
         note_ahead(owner, part->ahead);
         free_server(part);
@@ -228,7 +230,7 @@ static int compare_settled(const void *left, const void *right)
     return server_compare(a, b);
 }
 
-void servers_settle(struct servers *servers, server_merger *merge)
+void servers_settle(struct servers *servers, server_merger *merge, void *context)
 {
     set_forget(servers->index);
     servers->index = NULL;
@@ -239,19 +241,25 @@ void servers_settle(struct servers *servers, server_merger *merge)
     for (size_t start = 0, end = 0; start < servers->count; start = end) {
         while (end < servers->count && strcmp(items[start]->id, items[end]->id) == 0)
             end++;
-        size_t count = join_parts(items + start, end - start, items + kept, merge);
+        size_t count = join_parts(items + start, end - start, items + kept, merge, context);
         qsort(items + kept, count, sizeof(struct server *), compare_settled);
         kept += count;
     }
     servers->count = kept;
 }
 
-void servers_free(struct servers *servers, void (*free_data)(void *data))
+void servers_drop(struct servers *servers, bool (*is_unwanted)(const struct server *server, void *context),
+                  void (*free_data)(void *data, void *context), void *context)
 {
-    set_forget(servers->index);
+    size_t kept = 0;
     for (size_t i = 0; i < servers->count; i++) {
-        free_data(servers->items[i]->data);
-        free_server(servers->items[i]);
+        struct server *server = servers->items[i];
+        if (is_unwanted && !is_unwanted(server, context)) {
+            servers->items[kept++] = server;
+        } else {
+            free_data(server->data, context);
+            free_server(server);
+        }
     }
-    free(servers->items);
+    servers->count = kept;
 }

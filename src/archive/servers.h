@@ -56,8 +56,10 @@ struct server *servers_hold(struct servers *servers, const cJSON *document, stru
 void servers_release(struct servers *servers);
 
 /* Returns the data of one server from that of two of its parts, and frees what is left over. */
-typedef void *server_merger(void *newer, void *older);
-void servers_settle(struct servers *servers, server_merger *merge);
-void servers_free(struct servers *servers, void (*free_data)(void *data));
+typedef void *server_merger(void *newer, void *older, void *context);
+void servers_settle(struct servers *servers, server_merger *merge, void *context);
+/* Frees the settled servers that are unwanted, or for NULL all. */
+void servers_drop(struct servers *servers, bool (*is_unwanted)(const struct server *server, void *context),
+                  void (*free_data)(void *data, void *context), void *context);
 
 #endif

@@ -20,6 +20,7 @@
 struct content {
     sink_producer *produce;
     void *context;
+    bool is_public;
 };
 
 static const char *private_folder;
@@ -131,7 +132,9 @@ static int replace(int base, const char *path, const struct stat *old, const str
         openat(base, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666 & allowed);
     int reason = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
-        if (old)
+        if (content->is_public)
+            fchmod(descriptor, 0644);
+        else if (old)
             copy_access(descriptor, old, allowed);
         reason = write_and_close(descriptor, content, true);
         if (!reason && renameat(base, temporary, base, path) != 0)
@@ -195,7 +198,7 @@ static int write_compressed(const char *path, const struct content *content)
     close(plain);
     if (!reason) {
         gzip_in_place(&text);
-        reason = write_to(path, &(struct content){sink_copy, &text});
+        reason = write_to(path, &(struct content){sink_copy, &text, false});
     }
     buffer_free(&text);
     return reason;
@@ -204,7 +207,7 @@ static int write_compressed(const char *path, const struct content *content)
 bool file_replace_by(const char *path, sink_producer *produce, void *context, struct error *error)
 {
     int reason =
-        (gzip_is_named(path) ? write_compressed : write_to)(path, &(struct content){produce, context});
+        (gzip_is_named(path) ? write_compressed : write_to)(path, &(struct content){produce, context, false});
     return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
 }
 
@@ -213,11 +216,17 @@ bool file_replace(const char *path, const struct buffer *content, struct error *
     return file_replace_by(path, sink_copy, (void *)content, error);
 }
 
+bool file_publish(const char *path, const struct buffer *content, struct error *error)
+{
+    int reason = replace(AT_FDCWD, path, NULL, &(struct content){sink_copy, (void *)content, true});
+    return !reason || fail(error, "cannot write %s: %s", path, strerror(reason));
+}
+
 int file_replace_in(int folder, const char *name, const struct buffer *content)
 {
     struct stat old;
     bool is_file = fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode);
     if (is_file && faccessat(folder, name, W_OK, 0) != 0)
         return errno;
-    return replace(folder, name, is_file ? &old : NULL, &(struct content){sink_copy, (void *)content});
+    return replace(folder, name, is_file ? &old : NULL, &(struct content){sink_copy, (void *)content, false});
 }

@@ -18,7 +18,11 @@ void file_keep_private(const char *folder);
  * link is followed, and a device or FIFO is written to as it is. A name in .gz gets compressed content. */
 bool file_replace(const char *path, const struct buffer *content, struct error *error);
 
-/* The same with content that comes in pieces. If the producer sets the sink's reason, the old file stays. */
+/* The same for a file that every user may read, wherever it is. A symbolic link is itself replaced. */
+bool file_publish(const char *path, const struct buffer *content, struct error *error);
+
+/* As file_replace, with content that comes in pieces. If the producer sets the sink's reason, the old file
+ * stays. */
 bool file_replace_by(const char *path, sink_producer *produce, void *context, struct error *error);
 
 /* As file_replace, for a name in an open folder that others can write to: a symbolic link, device or FIFO is

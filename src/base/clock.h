@@ -6,6 +6,11 @@
 #include <stdint.h>
 #include <time.h>
 
+#define SECONDS_PER_HOUR 3600
+#define SECONDS_PER_DAY 86400
+/* The start of 2015. A clock that has lost its battery restarts well before it. */
+#define CLOCK_EARLIEST 1420070400
+
 /* Milliseconds on a clock that never steps. */
 int64_t clock_now(void);
 /* Microseconds since 1970, on the clock that people set. */

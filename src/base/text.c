@@ -293,3 +293,14 @@ bool text_to_flag(const char *text, bool *flag)
     }
     return false;
 }
+
+char *text_fold(const char *text)
+{
+    struct buffer name = {0};
+    while (*(text += strcspn(text, TEXT_ALPHANUMERIC))) {
+        buffer_add(&name, name.length ? "_" : "");
+        for (; *text && strchr(TEXT_ALPHANUMERIC, *text); text++)
+            buffer_format(&name, "%c", tolower((unsigned char)*text));
+    }
+    return buffer_take(&name);
+}

@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#define TEXT_ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* The length of the well-formed UTF-8 character at text, or 0 when there is none. */
@@ -24,6 +25,8 @@ char *text_clean(const void *bytes, size_t length);
 char *text_printable(const char *text);
 /* Printable ASCII, with every other character spelt out as \uNNNN, or \xNN for a control or a stray byte. */
 char *text_ascii(const char *text, size_t length);
+/* Its letters and digits in lower case, with one underscore for each run of other characters between them. */
+char *text_fold(const char *text);
 /* Terminal columns, counting one for each character. */
 size_t text_width(const char *text);
 /* The first character beyond ASCII that is no letter or digit, or 0. Text from a web page or a word processor

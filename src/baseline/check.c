@@ -135,18 +135,46 @@ static void try_sameness(const struct trial *trial, const struct found *start)
             note(trial, start, "one value", cJSON_IsTrue(value) ? value->string : NULL);
 }
 
-static void finish(cJSON *finding, const struct rule *rule, bool is_starting)
+/* For a count that is off: the cards that the past misses, and the ports that are not up. */
+static void name_absent(const struct rule *rule, const cJSON *document, struct buffer *out)
 {
+    bool is_of_gpus = text_has_word("gpus summary.gpu_count", rule->path.text);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(past.missing))) {
+        if (!(json_get(item, MISSING(gpu_id)) ? is_of_gpus
+                                              : text_has_word("nics summary.nic_count", rule->path.text)))
+            continue;
+        buffer_add(out, " Gone: ");
+        checks_name_missing(item, out);
+        buffer_add(out, ".");
+    }
+    cJSON_ArrayForEach (
+        item, (text_equal(rule->path.text, DOCUMENT(nics)) ? json_get(document, DOCUMENT(nics)) : NULL)) {
+        const cJSON *port;
+        cJSON_ArrayForEach (port, json_get(item, NIC(ports)))
+            if (json_is_true(port, PORT(lost_link)))
+                buffer_format(out, " Down: port %s of %s.", json_get(port, PORT(index))->valuestring,
+                              json_text(item, NIC(id)));
+    }
+}
+
+static void finish(cJSON *finding, const struct rule *rule, const cJSON *document)
+{
+    bool is_starting = evidence_is_early(document);
+    struct buffer absent = {0};
+    if (json_get(finding, FINDING(actual)))
+        name_absent(rule, document, &absent);
     const char *actual = json_text(finding, FINDING(actual));
     json_set(finding, FINDING(message),
              json_take_string(
-                 format_text("%s%s %s%s; the profile %s expects %s.",
+                 format_text("%s%s %s%s; the profile %s expects %s.%s",
                              value_test_is_empty(&rule->count) ? "" : "The count of ", rule->path.text,
                              actual        ? "is "
                              : is_starting ? "could not be read, or has not settled since the boot"
                                            : "could not be read",
                              actual ? actual : "", json_text(finding, FINDING(profile)),
-                             json_text(finding, FINDING(expected)))));
+                             json_text(finding, FINDING(expected)), buffer_text(&absent))));
+    buffer_free(&absent);
 }
 
 /* So that devices with the same fault follow each other. */
@@ -186,7 +214,7 @@ static void try_rules(const struct profile *profile, const struct rules *rules, 
         query_visit(&rule->path, start, try_value, &trial);
         try_sameness(&trial, start);
         for (cJSON *finding = trial.findings->child; finding; finding = finding->next)
-            finish(finding, rule, evidence_is_early(start->document));
+            finish(finding, rule, start->document);
         move_all(trial.findings, findings);
         move_all(trial.inner, findings);
         cJSON_Delete(trial.values);

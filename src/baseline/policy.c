@@ -128,10 +128,38 @@ static void require_evidence(const char *code, cJSON *document)
     free(path);
 }
 
+static void sum_up_gpus(cJSON *document)
+{
+    bool is_mixed;
+    json_set_path(document, DOCUMENT(summary.model),
+                  json_copy(document_shared_value(document, GPU(model), &is_mixed)));
+    json_set_path(document, DOCUMENT(summary.driver_version),
+                  json_copy(document_shared_value(document, GPU(driver.version), &is_mixed)));
+}
+
+static void mark_usable_gpus(cJSON *document)
+{
+    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
+    for (cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
+        bool is_usable = document_gpu_is_ready(gpu) && document_counts_gpu(gpus, gpu);
+        const cJSON *finding;
+        cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
+            const char *id = json_text(finding, FINDING(gpu_id));
+            is_usable &=
+                finding_verdict(finding) == VERDICT_PASS || (id && !text_equal(id, json_text(gpu, GPU(id))));
+        }
+        json_set(gpu, GPU(usable), cJSON_CreateBool(is_usable));
+    }
+}
+
 void policy_apply(const struct policy *policy, cJSON *document)
 {
-    if (policy->baseline)
+    sum_up_gpus(document);
+    if (policy->baseline) {
+        /* For its rules, as the other findings have it. */
+        mark_usable_gpus(document);
         baseline_check(policy->baseline, document);
+    }
     for (size_t i = 0; i < policy->escalated.count; i++)
         require_evidence(policy->escalated.items[i], document);
     cJSON *finding;
@@ -144,6 +172,7 @@ void policy_apply(const struct policy *policy, cJSON *document)
             json_set(finding, FINDING(escalated), cJSON_CreateTrue());
     }
     verdict_record(document);
+    mark_usable_gpus(document);
 }
 
 void policy_judge_again(const struct policy *policy, cJSON *document)

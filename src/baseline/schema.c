@@ -29,7 +29,8 @@ static const char frame[] =
     "{'$ref': '#/definitions/tests'}, {'type': 'array', 'items': {'$ref': '#/definitions/tests'}}]},"
     "'inner_rules': {'type': 'object', 'additionalProperties': {'$ref': '#/definitions/rule'}},"
     "'rules': {'type': 'object', 'additionalProperties': false, 'patternProperties': {"
-    "'^(labels|sources|gpus[.]firmware)[.].': {'$ref': '#/definitions/rule'}}, 'properties': {}}}}";
+    "'^(labels|sources|gpus[.]firmware|gpus[.]attributes)[.].': {'$ref': '#/definitions/rule'}}, "
+    "'properties': {}}}}";
 
 static void add_paths(const struct shape *object, const char *parent, cJSON *properties)
 {

@@ -77,6 +77,10 @@ static struct sight look_at(const cJSON *document, enum area area)
         return (struct sight){AREA_NOT_SEEN, evidence_describe_gap(document, gap)};
     if (area <= AREA_PCIE)
         return look_at_gpus(document, area);
+    const char *since = json_text(document, DOCUMENT(past.since));
+    if (area == AREA_PAST)
+        return since ? (struct sight){AREA_FINE, format_text("remembered since %s", since)}
+                     : not_seen("no run has kept a memory yet");
     if (area == AREA_BASELINE)
         return profiles ? (struct sight){AREA_FINE, format_text("profiles that fit and hold: %d",
                                                                 cJSON_GetArraySize(profiles))}
@@ -117,8 +121,9 @@ static struct sight sum_up_findings(const cJSON *document, enum area area)
 cJSON *areas_describe(const cJSON *document)
 {
     static const char *const names[AREA_COUNT] = {
-        [AREA_DRIVER] = "driver", [AREA_MEMORY] = "memory", [AREA_LINKS] = "links",      [AREA_PCIE] = "pcie",
-        [AREA_NICS] = "nics",     [AREA_LOG] = "log",       [AREA_BASELINE] = "baseline"};
+        [AREA_DRIVER] = "driver",     [AREA_MEMORY] = "memory", [AREA_LINKS] = "links",
+        [AREA_PCIE] = "pcie",         [AREA_NICS] = "nics",     [AREA_LOG] = "log",
+        [AREA_BASELINE] = "baseline", [AREA_PAST] = "past"};
     cJSON *areas = cJSON_CreateArray();
     for (enum area area = AREA_DRIVER; area < AREA_COUNT; area++) {
         struct sight sight = sum_up_findings(document, area);

@@ -31,6 +31,12 @@ bool gpu_state_is_in_doubt(const cJSON *document, const cJSON *gpu);
 /* Whether the number of usable GPUs differs from --expect-gpus, but may do so only for want of evidence. */
 bool gpu_count_is_in_doubt(const struct subject *subject);
 
+/* Whether the node has as many cards as --expect-gpus says. The operator then knows of any that is gone. */
+bool has_expected_cards(const struct subject *subject);
+bool past_lacks_gpus(const cJSON *document);
+/* Raises a finding, and says so, if a counter with this code grows too fast on the GPU or NIC. */
+bool judge_growth(const struct subject *subject, const char *code, const char *advice);
+
 #define GPU_CHECK(code, severity, area, since, function) void function(const struct subject *subject);
 #define NODE_CHECK GPU_CHECK
 #define LOAD_CHECK GPU_CHECK

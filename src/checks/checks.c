@@ -112,12 +112,12 @@ void checks_pass_marks_on(const cJSON *saved, cJSON *findings)
     }
 }
 
-cJSON *checks_run(const cJSON *document)
+cJSON *checks_find(const cJSON *document, const char *codes)
 {
     struct subject subject = {
         .document = document, .gpus = json_get(document, DOCUMENT(gpus)), .findings = cJSON_CreateArray()};
     for (subject.check = checks; subject.check < checks + COUNT(checks); subject.check++) {
-        if (!can_judge(subject.check, document))
+        if (!can_judge(subject.check, document) || (codes && !text_has_word(codes, subject.check->code)))
             continue;
         const struct device_kind *kind = subject.check->kind;
         const cJSON **device = kind == &device_kinds[NICS] ? &subject.nic : &subject.gpu;
@@ -127,11 +127,17 @@ cJSON *checks_run(const cJSON *document)
              *device = (*device)->next)
             subject.check->run(&subject);
     }
+    return subject.findings;
+}
+
+cJSON *checks_run(const cJSON *document)
+{
+    cJSON *findings = checks_find(document, NULL);
     const cJSON *saved;
     cJSON_ArrayForEach (saved, json_get(document, DOCUMENT(findings)))
         if (is_judged_afresh(saved, document))
-            checks_pass_marks_on(saved, subject.findings);
+            checks_pass_marks_on(saved, findings);
         else
-            json_append(subject.findings, json_copy(saved));
-    return subject.findings;
+            json_append(findings, json_copy(saved));
+    return findings;
 }

@@ -21,4 +21,10 @@ char *checks_explain_gap(const cJSON *document, struct gap gap);
 /* Gives the marks of a saved finding to the same one among new findings. */
 void checks_pass_marks_on(const cJSON *saved, cJSON *findings);
 
+/* Only what today's checks with these codes find, with spaces between them; NULL for all. The caller owns it.
+ */
+cJSON *checks_find(const cJSON *document, const char *codes);
+/* Appends what is known of an item of past.missing. */
+void checks_name_missing(const cJSON *card, struct buffer *out);
+
 #endif

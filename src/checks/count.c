@@ -59,8 +59,8 @@ void check_gpu_count(const struct subject *subject)
                       census.expected);
 }
 
-/* The operator then knows of any card that is gone. An integrated GPU stands in for none. */
-static bool has_expected_cards(const struct subject *subject)
+/* An integrated GPU stands in for none. */
+bool has_expected_cards(const struct subject *subject)
 {
     struct census census = take_census(subject);
     return census.is_expected && census.expected == document_count_cards(subject->gpus);
@@ -129,7 +129,8 @@ static bool judge_log(const struct subject *subject)
 
 void check_missing_gpus(const struct subject *subject)
 {
-    if (evidence_has_pci_list(subject->document) && !has_expected_cards(subject) && !judge_log(subject) &&
+    if (evidence_has_pci_list(subject->document) && !has_expected_cards(subject) &&
+        !past_lacks_gpus(subject->document) && !judge_log(subject) &&
         evidence_of_bare_metal(subject->document))
         judge_board(subject);
 }

@@ -31,6 +31,7 @@ void check_worn_memory(const struct subject *subject)
             return;
         }
     }
+    judge_growth(subject, "memory_wearing", WEAR_ADVICE);
 }
 
 /* The limit is DCGM's. A link that has just come up has carried too few bits for its rate to mean anything.
@@ -48,6 +49,7 @@ void check_link_errors(const struct subject *subject)
             return;
         }
     }
+    judge_growth(subject, "link_errors", "Have the card's connectors, riser and cables checked.");
 }
 
 void check_port_errors(const struct subject *subject)
@@ -63,4 +65,5 @@ void check_port_errors(const struct subject *subject)
             return;
         }
     }
+    judge_growth(subject, "link_errors", "Check its cable and transceiver, and then its slot.");
 }

@@ -32,10 +32,7 @@ static const struct format *find_format(const char *name)
     for (const struct format *const *format = formats; *format; format++)
         if (text_equal((*format)->name, name))
             return *format;
-    for (const struct format *const *format = fleet_formats; *format; format++)
-        if (text_equal((*format)->name, name))
-            return *format;
-    return NULL;
+    return fleet_command.find_format(name);
 }
 
 /* Messages show only an option's name: its value may be a secret. */
@@ -197,8 +194,7 @@ static void warn_of_output_name(const struct options *options)
     const struct format *format =
         ending ? find_format(text_equal(ending, ".yml") ? "yaml" : ending + 1) : NULL;
     if (format && format != &json_format && !options->format && writes(options->command, format) &&
-        options->command != &baseline_command &&
-        (format != &html_format || options->command == &fleet_command))
+        options->command != &baseline_command && (format->render || options->command == &fleet_command))
         diagnose("%s gets JSON; its name does not choose the format, but --format %s does", name,
                  format->name);
 }

@@ -15,7 +15,7 @@ struct listing_keys {
 /* Not a member's name in C. */
 #define LISTING_VOLATILE "volatile"
 
-static cJSON *describe(const struct entry *entry)
+static cJSON *describe(const struct catalog_entry *entry)
 {
     const struct field *field = entry->field;
     cJSON *attribute = cJSON_CreateObject();

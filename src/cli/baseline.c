@@ -29,8 +29,8 @@ static enum status gather(const struct options *options, struct draft *draft)
         diagnose("--from does not go with PATH; name that file among the others");
     if (options->from || !document_check_uncollected(options, "PATH"))
         return STATUS_USAGE;
-    document_set_read(&draft->documents, options->operands, options->operand_count, READ_UNORDERED, draft_add,
-                      draft);
+    document_set_read(&draft->documents, options->operands, options->operand_count, READ_UNORDERED,
+                      (struct time_span){0}, draft_add, draft);
     return draft->documents.bad_files->child ? STATUS_USAGE : STATUS_OK;
 }
 

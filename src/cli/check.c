@@ -110,8 +110,8 @@ static enum status run_check(const struct options *options)
 
 const struct command check_command = {.name = "check",
                                       .operands = "",
-                                      .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_VERDICT |
-                                                GROUP_CHECK,
+                                      .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_NODE |
+                                                GROUP_VERDICT | GROUP_CHECK | GROUP_STATE_FOLDER,
                                       .help = "say whether this node passes, fails or is unverified",
                                       .run = run_check,
                                       .formats = RESULT_FORMATS,

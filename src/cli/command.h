@@ -6,7 +6,7 @@
 
 extern const struct command inventory_command, push_command, check_command, show_command, topology_command,
     get_command, attributes_command, schema_command, diff_command, fleet_command, history_command,
-    baseline_command, queue_command;
+    baseline_command, queue_command, forget_command, compare_command;
 /* All of them, with plain gpuinv first and NULL last. */
 extern const struct command *const commands[];
 

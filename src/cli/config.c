@@ -82,6 +82,9 @@ static bool set(struct reader *reader, const char *text)
     names_add(&options->config_values, value);
     if (!option_apply(options, option, value, reader->error))
         return false;
+    /* Any run reads the memory there. */
+    if (option->scope == SCOPE_STATE && !reader->options->inventory.memory.configured_folder)
+        reader->options->inventory.memory.configured_folder = copy_known(value);
     /* Ansible discards the output of a fact that exits with any status but 0. */
     options->strict &= reader->options->command == &push_command;
     if (format && format != options->format)

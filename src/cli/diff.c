@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/document.h"
+#include "cli/from_folder.h"
 #include "cli/output.h"
 #include "diff/keys.h"
 #include "history/folder_diff.h"
-#include <sys/stat.h>
 
 static bool check_usage(const struct options *options, const char *new_path)
 {
@@ -27,12 +27,6 @@ static cJSON *collect_like(const cJSON *old, struct options options)
         json_to_unsigned(old, DOCUMENT(summary.expected_gpu_count), &expected) && expected <= INT64_MAX)
         options.inventory.expected_gpus = (int64_t)expected;
     return document_obtain(&options, EVERY_SOURCE);
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static enum status write_folder_diff(const struct options *options, struct archive *old, struct archive *new)

@@ -2,6 +2,7 @@
 #include "cli/document.h"
 #include "checks/digest.h"
 #include "cli/command.h"
+#include "cli/from_folder.h"
 #include "cli/output.h"
 #include "document/fingerprint.h"
 #include "document/redact.h"
@@ -48,9 +49,8 @@ static bool shows_verdict(const struct options *options)
             !options->named_output);
 }
 
-static cJSON *load_and_judge(const struct options *options)
+cJSON *document_judge(const struct options *options, cJSON *document)
 {
-    cJSON *document = document_load(options->from, READ_WHOLE);
     if (document && shows_verdict(options)) {
         policy_judge_again(&options->inventory.policy, document);
         renew_digest(document);
@@ -60,9 +60,23 @@ static cJSON *load_and_judge(const struct options *options)
 
 cJSON *document_obtain(const struct options *options, source_set wanted)
 {
+    if (options->nodes.count && !is_folder(options->from)) {
+        diagnose("--node needs a folder in --from");
+        return NULL;
+    }
+    if (options->from && !document_check_uncollected(options, "--from"))
+        return NULL;
     if (options->from)
-        return document_check_uncollected(options, "--from") ? load_and_judge(options) : NULL;
+        return document_judge(options, is_folder(options->from) && options->command->groups & GROUP_NODE
+                                           ? folder_load_newest(options)
+                                           : document_load(options->from, READ_WHOLE));
     struct inventory_options inventory = options->inventory;
     inventory.collect.sources &= wanted;
+    inventory.has_memory = true;
+    inventory.memory.sysroot = inventory.collect.sysroot;
+    if (options->delivery.dry_run && options->delivery.post.state_folder)
+        inventory.memory.configured_folder = (char *)options->delivery.post.state_folder;
+    else
+        inventory.memory.state_folder = options->delivery.post.state_folder;
     return inventory_take(&inventory);
 }

@@ -11,6 +11,8 @@
 cJSON *document_obtain(const struct options *options, source_set wanted);
 /* The same for a saved document. */
 cJSON *document_load(const char *path, enum read_extent extent);
+/* Judges a saved document afresh if the command shows a verdict, and returns it. Takes NULL. */
+cJSON *document_judge(const struct options *options, cJSON *document);
 /* For --redact. */
 void document_redact(cJSON *document);
 

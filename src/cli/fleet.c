@@ -10,6 +10,13 @@
 #include <stdlib.h>
 
 #define NEVER_REPORTED "never reported"
+#define NODE_COLUMNS                                                                                         \
+    "node_id,hostname,host_vendor,host_product,host_serial,collected_at,summary.verdict,summary.gpu_count,"  \
+    "summary.model,summary.driver_version,summary.nic_count,findings,labels"
+#define NIC_COLUMNS                                                                                          \
+    "node_id,collected_at,nics.id,nics.model,nics.board_id,nics.firmware_version,nics.serial,nics.guid,"     \
+    "nics.mac_address,nics.rdma_device,nics.pci.slot,nics.ports.link_layer,nics.ports.state,nics.ports."     \
+    "rate_mbps,findings,labels"
 
 static bool check_usage(const struct options *options, const struct fleet_format *format)
 {
@@ -19,7 +26,9 @@ static bool check_usage(const struct options *options, const struct fleet_format
     else if (options->questions.groups.count && !format->shows_groups)
         problem = "--group-by goes only with the report as a table, JSON or YAML";
     else if (options->find && !format->write_found)
-        problem = "--find does not go with html, which has a search of its own";
+        problem = "--find does not go with html, which has a search of its own, or with ansible or slurm";
+    else if (options->rows != ROWS_OF_GPUS && !format->write_row)
+        problem = "--rows needs --format csv or ndjson";
     if (problem)
         diagnose("%s", problem);
     return !problem;
@@ -32,7 +41,8 @@ static enum status judge_list(const struct fleet *fleet)
     bool found = !fleet->maker.search;
     for (size_t i = 0; i < fleet->node_count; i++) {
         incomplete += !fleet->nodes[i]->complete;
-        found |= fleet_lists_some(fleet->nodes[i]);
+        found |= fleet->maker.row_kind == ROWS_OF_NICS ? fleet->nodes[i]->rows.length != 0
+                                                       : fleet_lists_some(fleet->nodes[i]);
     }
     if (!found)
         diagnose("no GPU's serial or UUID holds '%s'", fleet->maker.search);
@@ -76,21 +86,32 @@ static enum status judge_strictly(const cJSON *roll_up, bool is_shown)
 /* An empty answer may come from a typo, and must not pass for a healthy fleet. */
 static enum status judge_questions(const struct fleet *fleet, bool is_strict)
 {
-    for (size_t i = 0; i < fleet->labels.count && fleet->servers.count; i++)
+    for (size_t i = 0; i < fleet->labels.count && fleet->all_count; i++)
         if (!fleet->has_label[i])
             diagnose("no node has the label '%s'", fleet->labels.items[i]);
-    if (fleet->node_count || !fleet->servers.count)
+    size_t brief = 0;
+    for (size_t i = 0; i < fleet->all_count; i++)
+        brief += fleet->all[i]->is_brief;
+    if (brief)
+        diagnose("the question needs raw attributes, but %zu of %zu nodes' documents are brief; collect them "
+                 "without --brief",
+                 brief, fleet->all_count);
+    if (fleet->node_count || !fleet->all_count)
         return STATUS_OK;
     diagnose("--where picks no node; a value must match whole, and * stands for any text");
     return is_strict ? STATUS_NO : STATUS_OK;
+}
+
+static time_t moment_of(const struct options *options)
+{
+    return options->at && options->at < time(NULL) ? options->at : time(NULL);
 }
 
 static enum status answer(const struct options *options, const struct fleet_format *format,
                           struct fleet *fleet)
 {
     bool is_roll_up = format->shows_roll_up && !fleet->maker.search;
-    struct roll_up_settings settings = {options->at && options->at < time(NULL) ? options->at : time(NULL),
-                                        options->stale, &options->expected_nodes};
+    struct roll_up_settings settings = {moment_of(options), options->stale, &options->expected_nodes};
     cJSON *roll_up =
         is_roll_up || options->strict || settings.expected->count ? roll_up_make(fleet, &settings) : NULL;
     enum status status = (fleet->maker.search ? format->write_found : format->write)(
@@ -112,33 +133,56 @@ static enum status answer(const struct options *options, const struct fleet_form
 
 static enum status run_fleet(const struct options *options)
 {
-    const struct fleet_format *format = fleet_format_of(output_format(options));
+    const struct fleet_format *format = fleet_format_named(output_format(options)->name);
     if (!check_usage(options, format))
         return STATUS_USAGE;
+    struct expected_nodes nodes = expected_nodes_start(&options->nodes);
     struct fleet fleet = FLEET_EMPTY;
     fleet.maker.policy = &options->inventory.policy;
-    fleet.maker.questions = &options->questions;
+    struct fleet_questions questions = options->questions;
+    struct fleet_questions usual = {0};
+    struct error error;
+    if (format->format == &csv_format && options->rows != ROWS_OF_GPUS && !questions.columns.count &&
+        questions_set_columns(&usual, options->rows == ROWS_OF_NICS ? NIC_COLUMNS : NODE_COLUMNS, &error))
+        questions.columns = usual.columns;
+    fleet.maker.questions = &questions;
+    fleet.maker.row_kind = options->rows;
+    fleet.maker.needs_labels = format->needs_labels || options->find;
     fleet.maker.search = options->find;
     fleet.maker.write_row = format->write_row;
     fleet.maker.describe = format->describe;
-    fleet.until = options->at;
+    fleet.archive.nodes = nodes.count ? &nodes : NULL;
+    fleet.archive.span = (struct time_span){moment_of(options) - options->stale / 1000, options->at};
     fleet_read(&fleet, options->operands, options->operand_count);
 
-    struct error error;
-    enum status status = fleet.documents.bad_files->child ? STATUS_USAGE : STATUS_OK;
-    if (options->at && !fleet.servers.count && !status) {
+    bool lacks_nodes = nodes.count && !fleet.all_count;
+    cJSON *absent = expected_nodes_end(&nodes);
+    name_nodes("no document is from these", absent);
+    cJSON_Delete(absent);
+
+    enum status status = fleet.archive.documents.bad_files->child ? STATUS_USAGE : STATUS_OK;
+    if (options->at && !fleet.all_count && !status) {
         diagnose("no document is as old as --at asks");
         status = STATUS_NO;
     }
-    if (!spool_check(&fleet.maker.spool, &error)) {
+    status = lacks_nodes ? status_worst(status, STATUS_NO) : status;
+    if (!archive_check(&fleet.archive)) {
+        status = STATUS_OUTPUT;
+    } else if (!spool_check(&fleet.maker.spool, &error)) {
         diagnose("%s", error.message);
         status = STATUS_OUTPUT;
-    } else if (fleet.servers.count || !options->output || text_equal(options->output, "-")) {
+    } else if (fleet.all_count || !options->output || text_equal(options->output, "-")) {
         /* With nothing read, an empty report must not take the place of a file's last good one. */
         status = status_worst(status, answer(options, format, &fleet));
     }
     fleet_free(&fleet);
+    questions_free(&usual);
     return status;
+}
+
+static const struct format *find_format(const char *name)
+{
+    return fleet_format_named(name) ? fleet_format_named(name)->format : NULL;
 }
 
 const struct command fleet_command = {
@@ -146,8 +190,10 @@ const struct command fleet_command = {
     .operands = "PATH...",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
-    .groups = GROUP_FORMAT | GROUP_FLEET | GROUP_FIND | GROUP_VERDICT | GROUP_STRICT,
+    .groups =
+        GROUP_FORMAT | GROUP_FLEET | GROUP_PICK | GROUP_NODE | GROUP_FIND | GROUP_VERDICT | GROUP_STRICT,
     .help = "roll up saved documents, from files and folders",
     .run = run_fleet,
-    .formats = "table, json, yaml, ndjson, csv, html or hostlist",
+    .formats = "table, json, yaml, ndjson, csv, html, hostlist, ansible or slurm",
+    .find_format = find_format,
     .example = "fleet nodes/ --where 'gpus.driver.version<580' --format hostlist"};

@@ -3,11 +3,18 @@
 
 #include "base/host_list.h"
 #include "cli/output.h"
+#include "fleet/ansible.h"
 #include "fleet/keys.h"
+#include "fleet/slurm.h"
 #include "render/columns.h"
 #include "report/page.h"
 
 #include <stdlib.h>
+#include <strings.h>
+
+/* These render no document. */
+static const struct format html_format = {.name = "html"}, hostlist_format = {.name = "hostlist"},
+                           ansible_format = {.name = "ansible"}, slurm_format = {.name = "slurm"};
 
 static void produce_rows(struct sink *sink, void *context)
 {
@@ -19,8 +26,11 @@ static void produce_rows(struct sink *sink, void *context)
     for (size_t i = 0; i < fleet->node_count && sink_drain(sink); i++) {
         const struct fleet_node *node = fleet->nodes[i];
         for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++)
-            if (fleet_lists(gpu))
+            if (fleet_lists(gpu) && gpu->row.length)
                 spool_read(&fleet->maker.spool, gpu->row, &sink->text);
+        if (node->rows.length &&
+            (fleet->maker.row_kind == ROWS_OF_NICS || !fleet->maker.search || fleet_lists_some(node)))
+            spool_read(&fleet->maker.spool, node->rows, &sink->text);
         sink->reason = sink->reason ? sink->reason : fleet->maker.spool.reason;
     }
 }
@@ -28,6 +38,36 @@ static void produce_rows(struct sink *sink, void *context)
 static enum status write_rows(const struct fleet_answer *answer)
 {
     return output_stream(answer->options, produce_rows, answer->fleet);
+}
+
+/* Frees both. */
+static enum status write_with_omissions(const struct fleet_answer *answer, struct buffer *text,
+                                        cJSON *omitted)
+{
+    for (const cJSON *id = omitted->child; id; id = id->next)
+        diagnose("the id '%s' is no host name, and is left out of the list", id->valuestring);
+    enum status status =
+        status_worst(omitted->child ? STATUS_USAGE : STATUS_OK, output_write(answer->options, text));
+    cJSON_Delete(omitted);
+    return status;
+}
+
+static enum status write_inventory(const struct fleet_answer *answer)
+{
+    struct buffer text = {0};
+    cJSON *omitted = cJSON_CreateArray();
+    cJSON *inventory = ansible_make_inventory(answer->fleet, &answer->settings, omitted);
+    json_format.render(inventory, JSON_INDENTED, &text);
+    cJSON_Delete(inventory);
+    return write_with_omissions(answer, &text, omitted);
+}
+
+static enum status write_node_lines(const struct fleet_answer *answer)
+{
+    struct buffer text = {0};
+    cJSON *omitted = cJSON_CreateArray();
+    slurm_print_nodes(answer->fleet, omitted, &text);
+    return write_with_omissions(answer, &text, omitted);
 }
 
 static enum status write_host_list(const struct fleet_answer *answer)
@@ -42,14 +82,9 @@ static enum status write_host_list(const struct fleet_answer *answer)
     char *list = host_list_for_commands(ids, omitted);
     if (*list)
         print_line(&text, "%s", list);
-    for (const cJSON *id = omitted->child; id; id = id->next)
-        diagnose("the id '%s' is no host name, and is left out of the list", id->valuestring);
-    enum status status =
-        status_worst(omitted->child ? STATUS_USAGE : STATUS_OK, output_write(answer->options, &text));
     free(list);
-    cJSON_Delete(omitted);
     cJSON_Delete(ids);
-    return status;
+    return write_with_omissions(answer, &text, omitted);
 }
 
 static enum status write_table(const struct fleet_answer *answer)
@@ -73,7 +108,7 @@ static enum status write_tree(const struct fleet_answer *answer)
 static enum status write_matches(const struct fleet_answer *answer)
 {
     cJSON *rest = cJSON_CreateObject();
-    cJSON_AddItemReferenceToObject(rest, ROLL_UP(bad_files), answer->fleet->documents.bad_files);
+    cJSON_AddItemReferenceToObject(rest, ROLL_UP(bad_files), answer->fleet->archive.documents.bad_files);
     enum status status = output_list(
         answer->options, (struct long_list){ROLL_UP(matches), roll_up_next_match,
                                             &(struct match_cursor){.fleet = answer->fleet}, .rest = rest});
@@ -94,13 +129,15 @@ static const struct fleet_format rows[] = {
     {&csv_format, write_rows, write_rows, .write_row = csv_row},
     {&ndjson_format, write_rows, write_rows, .write_row = ndjson_row},
     {&hostlist_format, write_host_list, .write_found = write_host_list},
-    {&html_format, write_page, .describe = page_describe_node, .shows_roll_up = true},
+    {&ansible_format, write_inventory, .needs_labels = true},
+    {&slurm_format, write_node_lines, .describe = slurm_describe_node},
+    {&html_format, write_page, .describe = page_describe_node, .needs_labels = true, .shows_roll_up = true},
 };
 
-const struct fleet_format *fleet_format_of(const struct format *format)
+const struct fleet_format *fleet_format_named(const char *name)
 {
-    const struct fleet_format *row = rows;
-    while (row->format != format)
-        row++;
-    return row;
+    for (size_t i = 0; i < COUNT(rows); i++)
+        if (strcasecmp(rows[i].format->name, name) == 0)
+            return &rows[i];
+    return NULL;
 }

@@ -20,11 +20,12 @@ struct fleet_format {
         const struct fleet_answer *answer); /* for --find; NULL if it has no such form */
     row_function *write_row;                /* for one that lists GPUs */
     node_describer *describe;               /* for one that needs more of a node than the roll-up does */
+    bool needs_labels;
     bool shows_roll_up;
     bool shows_groups;
 };
 
-/* The row of a format that fleet writes. */
-const struct fleet_format *fleet_format_of(const struct format *format);
+/* NULL for a format that fleet does not write. */
+const struct fleet_format *fleet_format_named(const char *name);
 
 #endif

@@ -79,7 +79,7 @@ static void pick(struct query *query, const struct source *source, const struct 
     const cJSON *attributes = json_get(holder, DEVICE(attributes));
     cJSON *picked = NULL;
     for (size_t i = 0; i < query->wanted.count; i++) {
-        const struct entry *entry = &query->wanted.entries[i];
+        const struct catalog_entry *entry = &query->wanted.entries[i];
         const cJSON *value = json_get(attributes, entry->field->key);
         if (entry->walker != walker || entry->of_device != text_equal(scope, "device") || !value)
             continue;
@@ -198,7 +198,7 @@ static bool tell_missing(const struct query *query, const char *name, const cJSO
     struct buffer reasons = {0};
     bool found = false;
     for (size_t i = 0; i < query->wanted.count; i++) {
-        const struct entry *entry = &query->wanted.entries[i];
+        const struct catalog_entry *entry = &query->wanted.entries[i];
         if (!entry_is_named(entry, name))
             continue;
         found |= query->found[i];
@@ -261,7 +261,7 @@ const struct command get_command = {"get",
                                     "NAME...",
                                     1,
                                     SIZE_MAX,
-                                    GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
+                                    GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_NODE,
                                     "print these attributes, or keys of gpus[], of each device",
                                     run_get,
                                     RESULT_FORMATS,

@@ -14,13 +14,13 @@ static const char *heading_of(enum option_group group)
 {
     static const struct symbol headings[] = {
         {GROUP_FORMAT, "Output"},
-        {GROUP_DOCUMENT | GROUP_FROM, "Document"},
+        {GROUP_DOCUMENT | GROUP_FROM | GROUP_COMPARE, "Document"},
         {GROUP_STRICT | GROUP_CHECK | GROUP_VERDICT, "Verdict"},
         {GROUP_COLLECT, "Collection"},
         {GROUP_STATE | GROUP_STATE_FOLDER | GROUP_POST, "Delivery"},
         {GROUP_NETBOX, "NetBox"},
         {GROUP_SEND | GROUP_PUSH, "Delivery and NetBox"},
-        {GROUP_FLEET | GROUP_FIND | GROUP_HISTORY, "Fleet and history"},
+        {GROUP_FLEET | GROUP_PICK | GROUP_NODE | GROUP_FIND | GROUP_HISTORY, "Fleet and history"},
         {GROUP_BASELINE, "Baseline"},
         {UINT64_MAX, "General"},
     };

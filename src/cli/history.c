@@ -7,6 +7,8 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "history/keys.h"
+#include "history/summary_text.h"
+#include "past/replay.h"
 
 #include <stdlib.h>
 
@@ -26,8 +28,19 @@ static cJSON *list_misdated(const struct archive *archive)
     return list;
 }
 
+static enum status write_summary(const struct options *options, cJSON *summary)
+{
+    struct buffer text = {0};
+    if (output_format(options) != &csv_format)
+        return output_result(options, summary, summary_print);
+    summary_print_csv(summary, &text);
+    return output_write(options, &text);
+}
+
 static enum status write_history(const struct options *options, struct history *history, cJSON *misdated)
 {
+    if (history->summary)
+        return write_summary(options, history->summary);
     if (history->is_for_people)
         return output_stream(options, history_print, history);
     cJSON *rest = cJSON_CreateObject();
@@ -40,7 +53,6 @@ static enum status write_history(const struct options *options, struct history *
     return status;
 }
 
-/* Ends the roll call. */
 static void name_absent(struct expected_nodes *nodes)
 {
     cJSON *absent = expected_nodes_end(nodes);
@@ -51,23 +63,56 @@ static void name_absent(struct expected_nodes *nodes)
     cJSON_Delete(absent);
 }
 
+/* As in fleet, --where asks each node's newest document. Returns whether any is picked. */
+static bool pick(const struct options *options, struct archive *archive)
+{
+    bool is_any = false;
+    for (size_t i = 0; i < archive->servers.count; i++) {
+        struct archived_list *list = archive->servers.items[i]->data;
+        cJSON *document = replay_load(archive, list, list->count - 1,
+                                      questions_are_raw(&options->questions) ? READ_WHOLE : READ_UNORDERED);
+        if (document)
+            policy_judge_again(&options->inventory.policy, document);
+        enum truth truth = document ? questions_pick(&options->questions, document) : TRUTH_UNKNOWN;
+        if (truth == TRUTH_UNKNOWN)
+            diagnose("%s is left out, because a value for --where could not be read",
+                     archive->servers.items[i]->id);
+        list->is_wanted &= truth == TRUTH_YES;
+        is_any |= truth == TRUTH_YES;
+        cJSON_Delete(document);
+    }
+    if (!is_any && archive->servers.count)
+        diagnose("--where picks no node");
+    return is_any;
+}
+
 static enum status run_history(const struct options *options)
 {
+    if (output_format(options) == &csv_format && !options->summary) {
+        diagnose("history writes csv only with --summary");
+        return STATUS_USAGE;
+    }
     struct expected_nodes nodes = expected_nodes_start(&options->nodes);
     struct archive archive = ARCHIVE_EMPTY;
     archive.nodes = nodes.count ? &nodes : NULL;
     archive.search = options->find;
     archive.drops_misdated = true;
+    archive.extent = questions_are_raw(&options->questions) ? READ_WHOLE : READ_UNORDERED;
+    /* Where a card has been, and when it was first seen, takes all of the past. */
+    archive.history_from = options->since && !options->find && !options->summary ? options->since : 1;
+    archive.span.from = archive.history_from > 1 || archive.nodes ? time(NULL) : 0;
     archive_read(&archive, options->operands, options->operand_count);
+    bool is_picked = !(options->given & GROUP_PICK) || pick(options, &archive);
     struct history history = {.archive = &archive,
                               .since = options->since,
+                              .summary = options->summary ? cJSON_CreateObject() : NULL,
                               .is_for_people = output_format(options) == &table_format};
     history_make(&history);
 
     cJSON *misdated = list_misdated(&archive);
     enum status status =
         archive.documents.bad_files->child || history.has_lost_documents ? STATUS_USAGE : STATUS_OK;
-    bool is_found = archive.servers.count && (!archive.search || history.card_places.count);
+    bool is_found = is_picked && archive.servers.count && (!archive.search || history.card_places.count);
     name_absent(&nodes);
     if (!is_found && archive.search && archive.servers.count)
         diagnose("no card's serial or UUID holds '%s'", archive.search);
@@ -78,6 +123,7 @@ static enum status run_history(const struct options *options)
     else if (is_found || (!history.is_for_people && !options->output))
         status = status_worst(status, write_history(options, &history, misdated));
     cJSON_Delete(misdated);
+    cJSON_Delete(history.summary);
     history_free(&history);
     archive_free(&archive);
     return status;
@@ -87,8 +133,9 @@ const struct command history_command = {.name = "history",
                                         .operands = "PATH...",
                                         .fewest_operands = 1,
                                         .most_operands = SIZE_MAX,
-                                        .groups = GROUP_FORMAT | GROUP_FIND | GROUP_HISTORY,
+                                        .groups = GROUP_FORMAT | GROUP_FIND | GROUP_HISTORY | GROUP_NODE |
+                                                  GROUP_PICK,
                                         .help = "what changed, when and where, from saved documents",
                                         .run = run_history,
-                                        .formats = RESULT_FORMATS,
+                                        .formats = "table, json, yaml or csv",
                                         .example = "history archive/ --since 7d"};

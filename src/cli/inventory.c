@@ -47,7 +47,8 @@ static bool check_destinations(const struct options *options, struct error *erro
     if ((options->given & GROUP_POST) && !delivery->post.url)
         return fail(error,
                     "the delivery options need --post URL; only gpuinv push takes it from the config file");
-    if ((options->given & (GROUP_STATE | GROUP_STATE_FOLDER)) && !delivery->post.url && !is_dated)
+    if ((options->given & (options->from ? GROUP_STATE | GROUP_STATE_FOLDER : GROUP_STATE)) &&
+        !delivery->post.url && !is_dated)
         return fail(error, "the delivery options need --post URL, or -o with " PLACEHOLDER_TIME
                            " in the name; only gpuinv push takes those from the config file");
     if ((options->given & GROUP_NETBOX) && !delivery->netbox.url)
@@ -128,7 +129,7 @@ const struct command inventory_command = {NULL,
                                           "take this node's inventory, then print or deliver it",
                                           run_inventory,
                                           NULL,
-                                          "--json > node.json"};
+                                          .example = "--json > node.json"};
 const struct command push_command = {"push",
                                      "",
                                      0,
@@ -137,4 +138,4 @@ const struct command push_command = {"push",
                                      "the same, to the config file's destinations",
                                      run_inventory,
                                      NULL,
-                                     "push --dry-run"};
+                                     .example = "push --dry-run"};

@@ -125,10 +125,10 @@ SETTER(set_format)
     const char *name = value ? value : option->name;
     struct buffer names = {0};
     const struct format *const *format = formats;
-    for (const struct format *const *own = fleet_formats;
-         *own && options->command && options->command->groups & GROUP_FLEET; own++)
-        if (strcasecmp((*own)->name, name) == 0)
-            format = own;
+    options->format =
+        options->command && options->command->find_format ? options->command->find_format(name) : NULL;
+    if (options->format)
+        return true;
     for (; *format && strcasecmp((*format)->name, name) != 0; format++)
         buffer_format(&names, "%s%s", names.length ? ", " : "", (*format)->name);
     options->format = *format;
@@ -137,6 +137,17 @@ SETTER(set_format)
              options->command && options->command->formats ? options->command->formats : buffer_text(&names));
     buffer_free(&names);
     return *format != NULL;
+}
+
+SETTER(set_rows)
+{
+    (void)option;
+    static const char *const names[] = {
+        [ROWS_OF_GPUS] = "gpu", [ROWS_OF_NICS] = "nic", [ROWS_OF_NODES] = "node"};
+    for (options->rows = ROWS_OF_GPUS; options->rows < COUNT(names); options->rows++)
+        if (strcasecmp(value, names[options->rows]) == 0)
+            return true;
+    return fail(error, "'%s' is none of gpu, nic or node", value);
 }
 
 /* A list of names, with commas between them, as the bits that they stand for. */
@@ -311,7 +322,7 @@ const struct option option_table[] = {
     {"accept", 0, GROUP_POST, "FILTER", "a 2xx answer counts only if this jq filter is true of it", .set = set_text, .member = IN(delivery.post.accept), .scope = SCOPE_PUSH},
     {"show-bodies", 0, GROUP_POST, NULL, "with --dry-run, also print the body of each request", .set = set_switch, .member = IN(delivery.post.shows_bodies), .scope = SCOPE_PUSH, .needs = "dry-run"},
     {"gzip", 0, GROUP_POST, NULL, "compress what is sent", .set = set_switch, .member = IN(delivery.post.gzip), .scope = SCOPE_PUSH},
-    {"state-dir", 0, GROUP_STATE_FOLDER, "DIR", "queue undelivered documents in DIR for a later run", .set = set_text, .member = IN(delivery.post.state_folder), .value = VALUE_PATH, .scope = SCOPE_STATE},
+    {"state-dir", 0, GROUP_STATE_FOLDER, "DIR", "keep the node's memory, and undelivered documents, in DIR", .set = set_text, .member = IN(delivery.post.state_folder), .value = VALUE_PATH, .scope = SCOPE_STATE},
     {"if-changed", 0, GROUP_STATE, NULL, "send or keep only a new digest; needs --state-dir", .set = set_switch, .member = IN(delivery.post.if_changed), .scope = SCOPE_PUSH},
     {"heartbeat", 0, GROUP_STATE, "TIME", "with --if-changed, still send this often (default: 24h)", .set = set_duration, .member = IN(delivery.post.heartbeat), .scope = SCOPE_PUSH},
 
@@ -330,15 +341,18 @@ const struct option option_table[] = {
     {"check", 0, GROUP_PUSH, NULL, "with push: only check the config and options, not the files named", .set = set_switch, .member = IN(only_check)},
 
     {"stale", 0, GROUP_FLEET, "TIME", "a node is stale after this long (default: 48h)", .set = set_duration, .member = IN(stale)},
-    {"where", 0, GROUP_FLEET, "PATH=VALUE", "pick nodes, and GPUs in lists; also != < <= > >=; repeatable", .set = set_where, .value = VALUE_ITEM},
+    {"where", 0, GROUP_PICK, "PATH=VALUE", "pick nodes, and GPUs in lists; also != < <= > >=; repeatable", .set = set_where, .value = VALUE_ITEM},
     {"group-by", 0, GROUP_FLEET, "LIST", "count nodes and GPUs by the values at these paths", .set = set_group_by, .value = VALUE_LIST, .excludes = "find"},
     {"columns", 0, GROUP_FLEET, "LIST", "the columns of csv, by name or path", .set = set_columns, .value = VALUE_LIST},
+    {"rows", 0, GROUP_FLEET, "KIND", "what a row of csv or ndjson stands for: gpu (default), nic or node", .set = set_rows},
     {"at", 0, GROUP_FLEET, "WHEN", "the fleet as it was then: a date, a time or an age", .set = set_moment, .member = IN(at)},
     {"expect-nodes", 0, GROUP_FLEET, "NODES", "these should report: 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(expected_nodes), .value = VALUE_ITEM},
     {"find", 0, GROUP_FIND, "TEXT", "only the cards whose serial or UUID holds TEXT", .set = set_search, .member = IN(find)},
-    {"node", 0, GROUP_HISTORY, "NODES", "only these: an id, 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(nodes), .value = VALUE_ITEM},
+    {"node", 0, GROUP_NODE, "NODES", "only these: an id, 'gpu[001-128]' or @FILE; repeatable", .set = set_nodes, .member = IN(nodes), .value = VALUE_ITEM},
+    {"summary", 0, GROUP_HISTORY, NULL, "with history: episodes, hours lost and counters, by node and card", .set = set_switch, .member = IN(summary), .excludes = "find"},
     {"since", 0, GROUP_HISTORY, "WHEN", "only from then on: a date, a time or an age", .set = set_moment, .member = IN(since)},
 
+    {"all", 0, GROUP_COMPARE, NULL, "with compare: also the attributes that are equal or volatile", .set = set_switch, .member = IN(all)},
     {"validate", 0, GROUP_BASELINE, "FILE", "write no baseline, but look for mistakes in this one", .set = set_text, .member = IN(baseline_to_validate), .value = VALUE_PATH},
     {"schema", 0, GROUP_BASELINE, NULL, "write no baseline, but its JSON Schema", .set = set_switch, .member = IN(wants_baseline_schema)},
 
@@ -366,6 +380,7 @@ void options_start(struct options *options)
 void options_free(struct options *options)
 {
     cJSON_Delete(options->inventory.labels);
+    free(options->inventory.memory.configured_folder);
     policy_free(&options->inventory.policy);
     questions_free(&options->questions);
     names_free(&options->expected_nodes);

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/status.h"
 #include "deliver/delivery.h"
-#include "fleet/questions.h"
+#include "fleet/node.h"
 #include "inventory/inventory.h"
 #include "render/format.h"
 
@@ -29,6 +29,9 @@ enum option_group {
     GROUP_HISTORY = 1 << 15,
     GROUP_STATE_FOLDER = 1 << 16,
     GROUP_CHECK = 1 << 17,
+    GROUP_PICK = 1 << 18,
+    GROUP_NODE = 1 << 19,
+    GROUP_COMPARE = 1 << 20,
 };
 
 struct options;
@@ -43,6 +46,7 @@ struct command {
     enum status (*run)(const struct options *options);
     const char *formats; /* those that it writes, in words and the default first; NULL for all */
     const char *example;
+    const struct format *(*find_format)(const char *name); /* optional, for formats of its own */
 };
 
 /* Strings point into argv or config_values, and last until options_free. */
@@ -80,10 +84,13 @@ struct options {
 
     int64_t stale; /* milliseconds */
     const char *find;
+    enum row_kind rows;
+    bool all;
     struct fleet_questions questions;
     struct names expected_nodes;
 
-    time_t at;    /* or 0 */
+    time_t at; /* or 0 */
+    bool summary;
     time_t since; /* or 0 */
     struct names nodes;
 };

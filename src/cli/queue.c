@@ -10,10 +10,8 @@
 #include "cli/output.h"
 #include "document/keys.h"
 #include "render/columns.h"
+#include "state/folder.h"
 #include "state/queue_notes.h"
-
-/* The one that the timer and the cron job name. */
-#define USUAL_STATE_FOLDER "/var/lib/gpuinv"
 
 enum {
     SHORT_ID = 8,

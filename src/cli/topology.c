@@ -30,7 +30,7 @@ static enum status run_topology(const struct options *options)
 
 const struct command topology_command = {.name = "topology",
                                          .operands = "",
-                                         .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM,
+                                         .groups = GROUP_FORMAT | GROUP_COLLECT | GROUP_FROM | GROUP_NODE,
                                          .help = "the matrix of paths between GPUs and NICs",
                                          .run = run_topology,
                                          .formats = RESULT_FORMATS,

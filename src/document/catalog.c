@@ -3,6 +3,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "document/document.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -14,7 +15,7 @@ static void add_table(struct catalog *catalog, const struct source *source, cons
     for (size_t row = 0; table && row < table->row_count; row++) {
         catalog->entries = grow(catalog->entries, catalog->count, sizeof *catalog->entries);
         catalog->entries[catalog->count++] =
-            (struct entry){source, walker, shape_field(table, row), table == walker->device_table};
+            (struct catalog_entry){source, walker, shape_field(table, row), table == walker->device_table};
     }
 }
 
@@ -43,14 +44,14 @@ static size_t distance_to_key(const char *key, const char *prefixes, const char 
     return best;
 }
 
-static size_t distance_to(const struct entry *entry, const char *name)
+static size_t distance_to(const struct catalog_entry *entry, const char *name)
 {
     size_t to_key = distance_to_key(entry->field->key, entry->walker->prefixes, name);
     size_t to_alias = distance_to_key(entry->field->alias, entry->walker->prefixes, name);
     return to_key < to_alias ? to_key : to_alias;
 }
 
-bool entry_is_named(const struct entry *entry, const char *name)
+bool entry_is_named(const struct catalog_entry *entry, const char *name)
 {
     return distance_to(entry, name) == 0;
 }
@@ -65,8 +66,18 @@ static bool key_holds(const char *key, const char *text)
     return found;
 }
 
-bool entry_mentions(const struct entry *entry, const char *text)
+bool entry_mentions(const struct catalog_entry *entry, const char *text)
 {
+    /* The APIs' own words for the precisions. */
+    static const char *const synonyms[][3] = {{"fp64", "double_fp", "width_double"},
+                                              {"fp64", "double_precision", NULL},
+                                              {"fp32", "single_fp", "width_float"},
+                                              {"fp16", "half_fp", "width_half"}};
+    for (size_t i = 0; i < COUNT(synonyms); i++)
+        for (size_t j = 1; j < COUNT(synonyms[i]) && strcasecmp(text, synonyms[i][0]) == 0; j++)
+            if (synonyms[i][j] && (key_holds(entry->field->key, synonyms[i][j]) ||
+                                   text_equal(entry->field->key, "CL_DEVICE_EXTENSIONS")))
+                return true;
     return key_holds(entry->field->key, text) || key_holds(entry->field->alias, text) ||
            strcasestr(entry->field->meaning, text);
 }
@@ -96,4 +107,20 @@ char *catalog_suggest(const struct catalog *catalog, const char *name)
     buffer_free(&keys);
     free(ranks);
     return suggestion;
+}
+
+static const cJSON *read_in(const cJSON *list, const char *key, const char *gpu_id)
+{
+    const cJSON *value = NULL;
+    for (const cJSON *item = list ? list->child : NULL; item && !value; item = item->next)
+        value = text_equal(json_text(item, DEVICE(gpu_id)), gpu_id)
+                    ? json_get(json_get(item, DEVICE(attributes)), key)
+                    : read_in(json_get(item, GROUP(devices)), key, gpu_id);
+    return value;
+}
+
+const cJSON *entry_read(const struct catalog_entry *entry, const cJSON *document, const char *gpu_id)
+{
+    return read_in(json_get(document_source(document, entry->source->name), entry->walker->list),
+                   entry->field->key, gpu_id);
 }

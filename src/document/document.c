@@ -2,6 +2,7 @@
 #include "document/document.h"
 
 #include "base/address.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -205,4 +206,50 @@ bool finding_is_same(const cJSON *a, const cJSON *b)
 {
     return json_agree(a, b, FINDING(code)) && json_agree(a, b, FINDING(path)) &&
            !text_compare(finding_subject(a), finding_subject(b));
+}
+
+bool document_has_whole_past(const cJSON *document, time_t collected)
+{
+    time_t since;
+    return json_get(document, DOCUMENT(past.forgotten_at)) ||
+           (clock_parse(json_text(document, DOCUMENT(past.since)), &since) &&
+            since <= collected - PAST_SECONDS);
+}
+
+const cJSON *document_recall(const cJSON *gpu, const char *path)
+{
+    const cJSON *known = json_get(json_get(gpu, GPU(last_known)), path);
+    return known ? known : json_get(gpu, path);
+}
+
+const cJSON *document_shared_value(const cJSON *document, const char *path, bool *is_mixed)
+{
+    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
+    bool has_ready = false;
+    for (const cJSON *gpu = gpus->child; gpu && !has_ready; gpu = gpu->next)
+        has_ready = document_gpu_is_ready(gpu) && document_counts_gpu(gpus, gpu);
+    const cJSON *shared = NULL;
+    *is_mixed = false;
+    for (const cJSON *gpu = gpus->child; gpu && !*is_mixed; gpu = gpu->next) {
+        const cJSON *value = document_recall(gpu, path);
+        if (!value || (has_ready && !document_gpu_is_ready(gpu)) || !document_counts_gpu(gpus, gpu))
+            continue;
+        *is_mixed = shared && !json_equal(shared, value);
+        shared = value;
+    }
+    return *is_mixed ? NULL : shared;
+}
+
+bool document_has_finding(const cJSON *document, const cJSON *wanted)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (finding_is_same(finding, wanted))
+            return true;
+    return false;
+}
+
+bool document_is_nic(const cJSON *device)
+{
+    return json_get(device, NIC(ports));
 }

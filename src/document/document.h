@@ -6,6 +6,8 @@
 #include "document/verdict.h"
 #include "probe/answer.h"
 
+#include <time.h>
+
 /* In the order of the rows of "states" in keys.def. */
 enum gpu_state {
     STATE_READY,
@@ -74,6 +76,8 @@ bool document_gpu_is_minor(const cJSON *gpu);
 /* How many of a list of links are up. */
 size_t document_count_active(const cJSON *links);
 
+/* Takes a GPU, a NIC or NULL. */
+bool document_is_nic(const cJSON *device);
 bool document_port_is_active(const cJSON *port);
 /* What a NIC's active ports carry together. */
 uint64_t document_nic_rate(const cJSON *nic);
@@ -96,6 +100,8 @@ const char *finding_subject(const cJSON *finding);
 /* Whether two findings have the same code, subject and rule. */
 bool finding_is_same(const cJSON *a, const cJSON *b);
 
+bool document_has_finding(const cJSON *document, const cJSON *wanted);
+
 /* The 1 of schema version 1.1.0. */
 unsigned document_minor_version(const cJSON *document);
 
@@ -117,5 +123,16 @@ void document_abridge(cJSON *document);
 /* Whether they say the same of their node: by the digest, or by the fingerprint if one of them has none. */
 bool document_has_same_digest(const cJSON *document, const cJSON *other);
 bool document_is_brief(const cJSON *document);
+
+/* How far back the past of a node is told. */
+#define PAST_SECONDS ((time_t)30 * 86400)
+/* Whether its own past goes back as far as any that older documents could add. */
+bool document_has_whole_past(const cJSON *document, time_t collected);
+/* A GPU's model, serial or UUID; for one that is not ready, the last that was known. Any other path is read
+ * as it is. */
+const cJSON *document_recall(const cJSON *gpu, const char *path);
+/* The value that the GPUs which count agree on, or NULL; *is_mixed tells why. A card that has lost its driver
+ * goes by another name, so it has no vote beside a ready one. */
+const cJSON *document_shared_value(const cJSON *document, const char *path, bool *is_mixed);
 
 #endif

@@ -69,6 +69,8 @@ bool identity_mentions(const cJSON *device, const char *text)
     FOR_EACH_KEY (key)
         if (json_text(device, key->path) && strcasestr(json_text(device, key->path), text))
             return true;
+    if (json_get(device, GPU(last_known)) && identity_mentions(json_get(device, GPU(last_known)), text))
+        return true;
     const cJSON *partition;
     cJSON_ArrayForEach (partition, json_get(device, GPU(partitions)))
         if (identity_mentions(partition, text))
@@ -84,5 +86,5 @@ bool identity_is_named(const cJSON *device, const char *text)
                      (text_starts(name, "GPU-") && strcasecmp(name + strlen("GPU-"), text) == 0)))
             return true;
     }
-    return false;
+    return json_get(device, GPU(last_known)) && identity_is_named(json_get(device, GPU(last_known)), text);
 }

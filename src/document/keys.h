@@ -54,6 +54,10 @@
 #define NEAREST_NIC(path) KEY_PATH(nearest_nic_keys, path)
 #define NIC(path) KEY_PATH(nic_keys, path)
 #define PORT(path) KEY_PATH(port_keys, path)
+#define PAST(path) KEY_PATH(past_keys, path)
+#define MISSING(path) KEY_PATH(missing_keys, path)
+#define GROWTH(path) KEY_PATH(growth_keys, path)
+#define RELAPSE(path) KEY_PATH(relapse_keys, path)
 #define FINDING(path) KEY_PATH(finding_keys, path)
 
 /* Where else a key's value goes. In a row, each is a macro that takes the key's place in that list, counting

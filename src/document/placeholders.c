@@ -46,6 +46,32 @@ static char *format_time(const cJSON *document)
     return is_time ? copy_text(text) : NULL;
 }
 
+static int number_at(const char *digits, size_t length)
+{
+    int number = 0;
+    for (size_t i = 0; i < length; i++)
+        number = number * 10 + digits[i] - '0';
+    return number;
+}
+
+const char *placeholder_find_time(const char *path, time_t *moment)
+{
+    for (const char *end = strchr(path, '\0');
+         (end = memrchr(path, 'Z', (size_t)(end - path))) && end - path >= PLACEHOLDER_TIME_LENGTH - 1;) {
+        const char *at = end - (PLACEHOLDER_TIME_LENGTH - 1);
+        if (strspn(at, "0123456789") != 8 || at[8] != 'T' || strspn(at + 9, "0123456789") != 6)
+            continue;
+        *moment = timegm(&(struct tm){.tm_year = number_at(at, 4) - 1900,
+                                      .tm_mon = number_at(at + 4, 2) - 1,
+                                      .tm_mday = number_at(at + 6, 2),
+                                      .tm_hour = number_at(at + 9, 2),
+                                      .tm_min = number_at(at + 11, 2),
+                                      .tm_sec = number_at(at + 13, 2)});
+        return at;
+    }
+    return NULL;
+}
+
 char *placeholders_fill(const char *pattern, const cJSON *document, enum placeholder_extent extent,
                         char *(*escape)(const char *text), struct error *error)
 {

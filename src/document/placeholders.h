@@ -4,6 +4,8 @@
 
 #include "base/json/json.h"
 
+#include <time.h>
+
 #define PLACEHOLDER_TIME "{collected_at}"
 #define PLACEHOLDER_NAMES "{node_id}, {hostname} and " PLACEHOLDER_TIME
 
@@ -11,6 +13,10 @@
 size_t placeholder_length(const char *text);
 /* The first placeholder in the text, or NULL. */
 const char *placeholder_find(const char *text);
+
+#define PLACEHOLDER_TIME_LENGTH 16
+/* The last place in a path where the time was filled in, or NULL. */
+const char *placeholder_find_time(const char *path, time_t *moment);
 
 enum placeholder_extent {
     FILL_NODE, /* the time stays as it is, so the result names all of a node's documents */

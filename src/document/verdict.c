@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "document/keys.h"
 
-/* The warnings that say that gpuinv could not look. */
-#define UNVERIFYING_CODES "health_unverified fabric_starting baseline_unverified baseline_unmatched"
-
 enum verdict finding_verdict(const cJSON *finding)
 {
     if (json_is_true(finding, FINDING(ignored)))

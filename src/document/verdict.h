@@ -9,6 +9,9 @@
 #define SEVERITY_ERROR "error"
 #define SEVERITY_WARNING "warning"
 
+/* The warnings that say that gpuinv could not look. */
+#define UNVERIFYING_CODES "health_unverified fabric_starting baseline_unverified baseline_unmatched"
+
 /* From best to worst. */
 enum verdict {
     VERDICT_PASS,

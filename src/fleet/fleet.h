@@ -5,25 +5,26 @@
 #ifndef GPUINV_FLEET_FLEET_H
 #define GPUINV_FLEET_FLEET_H
 
+#include "archive/archive.h"
 #include "archive/document_set.h"
 #include "fleet/node.h"
 
 struct fleet {
     struct node_maker maker;
-    time_t until; /* later documents are passed over; 0 for no limit */
+    struct archive archive; /* its nodes and span are settings too */
 
-    struct document_set documents;
-    struct servers servers;    /* all of them, each with its fleet_node */
+    struct reducer reducer;
+    struct fleet_node **all; /* the node of each of the archive's servers */
+    size_t all_count;
     struct fleet_node **nodes; /* those that are picked, by id */
     size_t node_count;
-    cJSON *doubtful;        /* the ids of nodes that are not picked only because a value could not be read */
-    cJSON *unused_profiles; /* the names of the baseline's profiles that fit no node, picked or not */
-    _Atomic size_t document_count;
+    cJSON *doubtful;         /* the ids of nodes that are not picked only because a value could not be read */
+    cJSON *unused_profiles;  /* the names of the baseline's profiles that fit no node, picked or not */
     struct names labels;     /* that the questions ask about */
     _Atomic bool *has_label; /* for each, whether any document has it */
 };
 #define FLEET_EMPTY                                                                                          \
-    ((struct fleet){.maker = {.spool = SPOOL_EMPTY, .texts = TEXT_POOL_EMPTY}, .servers = SERVERS_EMPTY})
+    ((struct fleet){.maker = {.spool = SPOOL_EMPTY, .texts = TEXT_POOL_EMPTY}, .archive = ARCHIVE_EMPTY})
 
 /* Reads the paths, and picks the nodes. */
 void fleet_read(struct fleet *fleet, char *const *paths, size_t count);

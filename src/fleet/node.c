@@ -39,7 +39,7 @@ static void take_facts(struct node_maker *maker, const cJSON *device, const char
                        const char **facts)
 {
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        facts[fact] = keep_like(maker, value_text(json_get(device, fact_paths[fact])), before, fact);
+        facts[fact] = keep_like(maker, value_text(document_recall(device, fact_paths[fact])), before, fact);
 }
 
 static void take_groups(struct node_maker *maker, const cJSON *document, const cJSON *gpu,
@@ -69,15 +69,28 @@ static void take_compared(struct node_maker *maker, const cJSON *document, const
     take_groups(maker, document, gpu, values + count);
 }
 
-static struct spooled spool_row(struct node_maker *maker, const cJSON *document, const cJSON *gpu)
+static void add_row(const struct node_maker *maker, const cJSON *document, const cJSON *device,
+                    struct buffer *out)
 {
-    struct buffer row = {0};
     if (maker->questions->columns.count)
-        questions_write_row(maker->questions, document, gpu, &row);
+        questions_write_row(maker->questions, document, device, out);
     else
-        maker->write_row(document, gpu, &row);
-    struct spooled place = spool_add(&maker->spool, &row);
-    buffer_free(&row);
+        maker->write_row(document, device, out);
+}
+
+/* The row of a GPU; or for NULL the node's own, or those of its NICs. */
+static struct spooled spool_rows(struct node_maker *maker, const cJSON *document, const cJSON *gpu)
+{
+    struct buffer rows = {0};
+    if (maker->row_kind != ROWS_OF_NICS)
+        add_row(maker, document, gpu, &rows);
+    const cJSON *nic;
+    cJSON_ArrayForEach (nic, (maker->row_kind == ROWS_OF_NICS ? json_get(document, DOCUMENT(nics)) : NULL))
+        if (questions_accept_nic(maker->questions, document, nic) &&
+            (!maker->search || identity_mentions(nic, maker->search)))
+            add_row(maker, document, nic, &rows);
+    struct spooled place = rows.length ? spool_add(&maker->spool, &rows) : (struct spooled){0};
+    buffer_free(&rows);
     return place;
 }
 
@@ -94,19 +107,23 @@ static void take_gpus(struct node_maker *maker, struct fleet_node *node, const c
         struct fleet_gpu *kept = &node->gpus[node->gpu_count];
         enum truth is_picked = questions_accept(maker->questions, document, gpu);
         *kept = (struct fleet_gpu){
-            .uuid = copy_known(json_text(gpu, GPU(uuid))),
-            .serial = copy_known(json_text(gpu, GPU(serial))),
+            .uuid = copy_known(json_text(document_recall(gpu, GPU(uuid)), "")),
+            .serial = copy_known(json_text(document_recall(gpu, GPU(serial)), "")),
             .compared = node->compared + node->gpu_count * width,
             .is_ready = document_gpu_is_ready(gpu),
             .counts = document_counts_gpu(gpus, gpu),
+            .is_recalled = !json_get(gpu, GPU(uuid)),
+            .is_usable = json_is_true(gpu, GPU(usable)),
             .is_picked = is_picked == TRUTH_YES,
             .is_found = !maker->search || identity_mentions(gpu, maker->search),
         };
-        node->has_gpu_in_doubt |= is_picked == TRUTH_UNKNOWN;
+        if (is_picked == TRUTH_UNKNOWN && node->without_gpu == TRUTH_NO)
+            node->without_gpu = TRUTH_UNKNOWN;
         take_facts(maker, gpu, node->gpu_count ? kept[-1].facts : NULL, kept->facts);
         take_compared(maker, document, gpu, node->gpu_count ? kept[-1].compared : NULL, kept->compared);
-        if (maker->write_row && fleet_lists(kept) && node->is_picked == TRUTH_YES)
-            kept->row = spool_row(maker, document, gpu);
+        if (maker->write_row && maker->row_kind == ROWS_OF_GPUS && fleet_lists(kept) &&
+            node->is_picked == TRUTH_YES)
+            kept->row = spool_rows(maker, document, gpu);
     }
 }
 
@@ -189,20 +206,11 @@ static void take_finding(struct node_maker *maker, struct fleet_node *node, cons
                                         FINDING(expected), FINDING(actual), FINDING(message), NULL}));
 }
 
-static void mark_unfit(struct fleet_node *node, const char *gpu_id)
-{
-    for (size_t i = 0; i < node->gpu_count; i++)
-        node->gpus[i].is_unfit |= !gpu_id || text_equal(node->gpus[i].facts[FACT_ID], gpu_id);
-}
-
 static void take_troubles(struct node_maker *maker, struct fleet_node *node, const cJSON *document)
 {
     const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings))) {
+    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings)))
         take_finding(maker, node, item);
-        if (finding_verdict(item) != VERDICT_PASS)
-            mark_unfit(node, json_text(item, FINDING(gpu_id)));
-    }
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(sources))) {
         const char *status = json_text(item, SOURCE(status));
         if (status_lowers_complete(item->string, status))
@@ -250,7 +258,11 @@ struct fleet_node *fleet_node_make(struct node_maker *maker, const cJSON *docume
         .complete = json_is_true(document, DOCUMENT(complete)),
         .verdict = document_verdict(document),
         .is_picked = questions_accept(maker->questions, document, NULL),
+        .without_gpu = questions_need_no_gpu(maker->questions, document),
+        .is_brief = questions_are_raw(maker->questions) && document_is_brief(document),
     };
+    if (maker->write_row && maker->row_kind != ROWS_OF_GPUS && node->is_picked == TRUTH_YES)
+        node->rows = spool_rows(maker, document, NULL);
     take_gpus(maker, node, document);
     take_surroundings(maker, node, document);
     take_troubles(maker, node, document);
@@ -258,7 +270,7 @@ struct fleet_node *fleet_node_make(struct node_maker *maker, const cJSON *docume
         node->profiles = baseline_list_fitting(maker->policy->baseline, document, &node->profile_count);
         give_way_to_rules(maker->policy->baseline, node);
     }
-    if (maker->describe || maker->search)
+    if (maker->needs_labels)
         node->labels = text_pool_keep_tree(&maker->texts, json_copy(json_get(document, DOCUMENT(labels))));
     if (maker->describe)
         maker->describe(node, document, &maker->texts);

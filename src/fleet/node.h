@@ -50,10 +50,18 @@ struct fleet_gpu {
     const char *counted_model; /* its own, or for one that is not ready that of its working twins */
     struct spooled row;
     bool is_ready;
-    bool counts;    /* as document_counts_gpu has it */
-    bool is_unfit;  /* a finding about it or the whole node keeps the node from passing */
-    bool is_picked; /* by --where */
-    bool is_found;  /* by the search, or there is none */
+    bool counts; /* as document_counts_gpu has it */
+    bool is_usable;
+    bool is_recalled; /* its identity is only the last that was known */
+    bool is_picked;   /* by --where */
+    bool is_found;    /* by the search, or there is none */
+};
+
+/* What a line of csv or ndjson stands for. */
+enum row_kind {
+    ROWS_OF_GPUS,
+    ROWS_OF_NICS,
+    ROWS_OF_NODES,
 };
 
 /* A finding as its severity and code, or a source that is not sound as its status and name. */
@@ -75,9 +83,11 @@ struct fleet_node {
     time_t collected;
     bool complete;
     enum verdict verdict;
-    bool shares_id;                 /* with another server */
-    enum truth is_picked;           /* by the conditions of --where on the node */
-    bool has_gpu_in_doubt;          /* for which those on a GPU cannot be told */
+    bool shares_id;         /* with another server */
+    enum truth is_picked;   /* by the conditions of --where on the node */
+    enum truth without_gpu; /* what those on GPUs and raw devices give if none of its GPUs is picked */
+    bool is_brief;
+    struct spooled rows;            /* of its NICs, or its own */
     bool has_rule_for_nic_firmware; /* which takes the place of the vote on it */
     struct fleet_gpu *gpus;
     size_t gpu_count;
@@ -91,7 +101,7 @@ struct fleet_node {
     size_t *profiles; /* the indexes of those that fit it, in the fleet's baseline */
     size_t profile_count;
     size_t place;            /* among the nodes that are picked */
-    const cJSON *labels;     /* with a search or a describer */
+    const cJSON *labels;     /* if the maker needs them */
     const cJSON *details[3]; /* the describer's */
 };
 
@@ -101,8 +111,10 @@ typedef void node_describer(struct fleet_node *node, const cJSON *document, stru
 struct node_maker {
     const struct policy *policy;
     const struct fleet_questions *questions;
-    const char *search;       /* a part of a serial or UUID, in any letter case; or NULL */
-    row_function *write_row;  /* to keep in the spool, for each GPU that is listed; or NULL */
+    const char *search;      /* a part of a serial or UUID, in any letter case; or NULL */
+    row_function *write_row; /* to keep in the spool, for each GPU that is listed; or NULL */
+    enum row_kind row_kind;
+    bool needs_labels;
     node_describer *describe; /* or NULL */
     struct spool spool;
     struct text_pool texts;

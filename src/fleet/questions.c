@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "baseline/policy.h"
+#include "document/evidence.h"
 #include "render/rows.h"
 
 #include <stdlib.h>
@@ -53,6 +54,8 @@ static struct rules *rules_for(struct fleet_questions *questions, const struct q
 {
     if (is_of_gpu)
         return text_equal(path->keys[0], GPU(model)) ? &questions->of_model : &questions->of_gpu;
+    if (query_path_is_of_raw_device(path))
+        return &questions->of_raw;
     return is_of_finding(path, FINDING(code)) || is_of_finding(path, FINDING(severity))
                ? &questions->of_findings
                : &questions->of_node;
@@ -133,6 +136,7 @@ void questions_free(struct fleet_questions *questions)
     rules_free(&questions->of_node);
     rules_free(&questions->of_findings);
     rules_free(&questions->of_gpu);
+    rules_free(&questions->of_raw);
     rules_free(&questions->of_model);
     free_selectors(&questions->groups);
     free_selectors(&questions->columns);
@@ -164,7 +168,8 @@ static bool selectors_are_raw(const struct selectors *selectors)
 
 bool questions_are_raw(const struct fleet_questions *questions)
 {
-    return rules_are_raw(&questions->of_node) || selectors_are_raw(&questions->groups) ||
+    return rules_are_raw(&questions->of_node) || rules_are_raw(&questions->of_gpu) ||
+           questions->of_raw.count || selectors_are_raw(&questions->groups) ||
            selectors_are_raw(&questions->columns);
 }
 
@@ -175,22 +180,87 @@ static bool findings_meet(const struct rule *rule, const cJSON *document, const 
     bool is_refusal = rule->value.refused.count;
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
-        const char *gpu_id = json_text(finding, FINDING(gpu_id));
         bool holds = value_test_holds(&rule->value, &rule->path, json_text(finding, rule->path.keys[1]));
-        if (is_refusal ? !holds : holds && (!gpu || !gpu_id || text_equal(gpu_id, json_text(gpu, GPU(id)))))
+        if (is_refusal ? !holds
+                       : holds && (!gpu || row_has_finding(gpu, finding) ||
+                                   (!document_is_nic(gpu) && !json_get(finding, FINDING(gpu_id)))))
             return !is_refusal;
     }
     return is_refusal;
 }
 
+/* Whether a finding that the rule names may be absent only because the node could not look. */
+static bool may_hide_finding(const struct rule *rule, const cJSON *document)
+{
+    const struct names *codes = rule->value.refused.count ? &rule->value.refused : &rule->value.allowed;
+    const char *code = is_of_finding(&rule->path, FINDING(code)) && codes->count ? codes->items[0] : "";
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
+        if (finding_verdict(finding) == VERDICT_UNVERIFIED && !text_has_word(UNVERIFYING_CODES, code) &&
+            (!*code || finding_is_of_baseline(finding) == text_starts(code, "baseline_")))
+            return true;
+    return false;
+}
+
+static enum truth least(enum truth a, enum truth b)
+{
+    return a < b ? a : b;
+}
+
+static enum truth raw_devices_meet(const struct fleet_questions *questions, const cJSON *document,
+                                   const cJSON *gpu)
+{
+    return rules_hold_together(
+        &questions->of_raw,
+        &(struct found){.document = document, .gpu = gpu, .value = document, .is_narrowed = true});
+}
+
 enum truth questions_accept(const struct fleet_questions *questions, const cJSON *document, const cJSON *gpu)
 {
+    enum truth truth = gpu ? raw_devices_meet(questions, document, gpu) : TRUTH_YES;
+    for (const struct rule *rule = questions->of_findings.items;
+         rule && rule < questions->of_findings.items + questions->of_findings.count; rule++) {
+        bool is_met = findings_meet(rule, document, gpu);
+        bool is_absent = is_met == (rule->value.refused.count != 0);
+        truth = least(truth, is_absent && may_hide_finding(rule, document) ? TRUTH_UNKNOWN
+                             : is_met                                      ? TRUTH_YES
+                                                                           : TRUTH_NO);
+    }
+    return least(truth,
+                 rules_hold_together(
+                     gpu ? &questions->of_gpu : &questions->of_node,
+                     &(struct found){.document = document, .gpu = gpu, .value = gpu ? gpu : document}));
+}
+
+bool questions_accept_nic(const struct fleet_questions *questions, const cJSON *document, const cJSON *nic)
+{
     for (size_t i = 0; i < questions->of_findings.count; i++)
-        if (!findings_meet(&questions->of_findings.items[i], document, gpu))
-            return TRUTH_NO;
-    return rules_hold_for_some(
-        gpu ? &questions->of_gpu : &questions->of_node,
-        &(struct found){.document = document, .gpu = gpu, .value = gpu ? gpu : document});
+        if (!findings_meet(&questions->of_findings.items[i], document, nic))
+            return false;
+    return rules_hold_together(&questions->of_node,
+                               &(struct found){.document = document, .nic = nic, .value = document}) ==
+           TRUTH_YES;
+}
+
+enum truth questions_need_no_gpu(const struct fleet_questions *questions, const cJSON *document)
+{
+    if (questions->of_gpu.count || questions->of_model.count)
+        return !json_get(document, DOCUMENT(gpus))->child && evidence_may_lack_gpus(document) ? TRUTH_UNKNOWN
+                                                                                              : TRUTH_NO;
+    return raw_devices_meet(questions, document, NULL);
+}
+
+enum truth questions_pick(const struct fleet_questions *questions, const cJSON *document)
+{
+    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
+    enum truth best = questions_need_no_gpu(questions, document);
+    for (const cJSON *gpu = gpus->child; gpu; gpu = gpu->next) {
+        enum truth own = questions_accept(questions, document, gpu);
+        if (own > best && document_counts_gpu(gpus, gpu) &&
+            questions_accept_model(questions, json_text(document_recall(gpu, GPU(model)), "")))
+            best = own;
+    }
+    return least(best, questions_accept(questions, document, NULL));
 }
 
 bool questions_accept_model(const struct fleet_questions *questions, const char *model)
@@ -212,13 +282,20 @@ static void collect_values(const struct found *found, void *set)
             json_set(set, value_text(value), cJSON_CreateTrue());
 }
 
-char *selector_read(const struct selector *selector, const cJSON *document, const cJSON *gpu)
+char *selector_read(const struct selector *selector, const cJSON *document, const cJSON *device)
 {
     cJSON *set = cJSON_CreateObject();
-    struct found start = {.document = document,
-                          .gpu = selector->is_of_gpu ? gpu : NULL,
-                          .value = selector->is_of_gpu ? gpu : document};
-    query_visit(&selector->path, &start, collect_values, set);
+    const cJSON *gpu = document_is_nic(device) ? NULL : device;
+    struct found start = {.document = document, .nic = gpu ? NULL : device, .value = document};
+    if (gpu && (selector->is_of_gpu || query_path_is_of_raw_device(&selector->path)))
+        start =
+            (struct found){document, gpu, .value = selector->is_of_gpu ? gpu : document, .is_narrowed = true};
+    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
+    if (gpu || !selector->is_of_gpu)
+        query_visit(&selector->path, &start, collect_values, set);
+    for (const cJSON *each = gpus->child; each && !gpu && selector->is_of_gpu; each = each->next)
+        if (document_counts_gpu(gpus, each))
+            query_visit(&selector->path, &(struct found){document, each, .value = each}, collect_values, set);
     json_sort(set, json_compare_keys);
     struct buffer text = {0};
     for (const cJSON *member = set->child; member; member = member->next) {
@@ -237,14 +314,14 @@ void questions_write_heading(const struct fleet_questions *questions, struct buf
     }
 }
 
-void questions_write_row(const struct fleet_questions *questions, const cJSON *document, const cJSON *gpu,
+void questions_write_row(const struct fleet_questions *questions, const cJSON *document, const cJSON *device,
                          struct buffer *out)
 {
     for (size_t i = 0; i < questions->columns.count; i++) {
         const struct selector *selector = &questions->columns.items[i];
-        char *text = selector->column ? NULL : selector_read(selector, document, gpu);
+        char *text = selector->column ? NULL : selector_read(selector, document, device);
         if (!text)
-            csv_add_cell(out, selector->column, document, gpu);
+            csv_add_cell(out, selector->column, document, device);
         else if (query_path_item(&selector->path)->kind == SHAPE_INTEGER && !strchr(text, ' '))
             buffer_add(out, text);
         else

@@ -23,7 +23,8 @@ struct fleet_questions {
     struct rules of_node;
     struct rules of_findings; /* on their code or severity */
     struct rules of_gpu;      /* all must hold for one GPU */
-    /* Likewise, but a card without a driver gets its model only from the whole fleet. */
+    struct rules of_raw;      /* on raw devices, which belong to their GPU, or to none */
+    /* As of_gpu, but a card without a driver gets its model only from the whole fleet. */
     struct rules of_model;
     struct selectors groups;
     struct selectors columns;
@@ -41,13 +42,19 @@ void questions_list_labels(const struct fleet_questions *questions, struct names
 bool questions_are_raw(const struct fleet_questions *questions);
 /* The conditions on a GPU, apart from its model; or for NULL those on the node. */
 enum truth questions_accept(const struct fleet_questions *questions, const cJSON *document, const cJSON *gpu);
+/* Those on the node, with its lists of NICs cut down to this one. */
+bool questions_accept_nic(const struct fleet_questions *questions, const cJSON *document, const cJSON *nic);
+/* Whether the node meets the conditions on GPUs and raw devices without any GPU of its own that does. */
+enum truth questions_need_no_gpu(const struct fleet_questions *questions, const cJSON *document);
+/* All of it, for a document alone. */
+enum truth questions_pick(const struct fleet_questions *questions, const cJSON *document);
 bool questions_accept_model(const struct fleet_questions *questions, const char *model);
-/* The different values that it leads to, with spaces between them; "" for none. The caller frees it. The GPU
- * may be NULL. */
-char *selector_read(const struct selector *selector, const cJSON *document, const cJSON *gpu);
-/* The heading, and the line of one GPU, of CSV with the chosen columns. */
+/* The different values that it leads to, with spaces between them; "" for none. The caller frees it. The
+ * device is a GPU, a NIC or NULL. */
+char *selector_read(const struct selector *selector, const cJSON *document, const cJSON *device);
+/* The heading, and the line of one GPU, NIC or node, of CSV with the chosen columns. */
 void questions_write_heading(const struct fleet_questions *questions, struct buffer *out);
-void questions_write_row(const struct fleet_questions *questions, const cJSON *document, const cJSON *gpu,
+void questions_write_row(const struct fleet_questions *questions, const cJSON *document, const cJSON *device,
                          struct buffer *out);
 
 #endif

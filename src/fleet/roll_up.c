@@ -76,7 +76,7 @@ bool roll_up_is_stale(const struct roll_up_settings *settings, const struct flee
 bool roll_up_is_usable(const struct roll_up_settings *settings, const struct fleet_node *node,
                        const struct fleet_gpu *gpu)
 {
-    return gpu->is_ready && gpu->counts && !gpu->is_unfit && !roll_up_is_stale(settings, node);
+    return gpu->is_usable && !roll_up_is_stale(settings, node);
 }
 
 static cJSON *count_usable(const struct roll_up_settings *settings, struct group group)
@@ -127,7 +127,7 @@ static cJSON *list_groups(const struct fleet *fleet, const struct roll_up_settin
 static void add_totals(const struct fleet *fleet, const struct roll_up_settings *settings, cJSON *roll_up)
 {
     struct tally tally = tally_gpus(fleet, NO_FACT, FACT_MODEL, false);
-    json_set_path(roll_up, ROLL_UP(summary.document_count), json_unsigned(fleet->document_count));
+    json_set_path(roll_up, ROLL_UP(summary.document_count), json_unsigned(fleet->archive.document_count));
     json_set_path(roll_up, ROLL_UP(summary.node_count), json_unsigned(fleet->node_count));
     json_set_path(roll_up, ROLL_UP(summary.gpu_count), json_unsigned(tally.count));
     json_set_path(roll_up, ROLL_UP(summary.usable_gpu_count), count_usable(settings, tally_sort(&tally)));
@@ -266,7 +266,7 @@ static cJSON *list_duplicates(const struct fleet *fleet)
     struct tally all = tally_gpus(fleet, NO_FACT, NO_FACT, false);
     struct tally tally = {.marks = all.marks};
     for (size_t i = 0; i < all.count; i++)
-        if (all.marks[i].gpu->uuid)
+        if (all.marks[i].gpu->uuid && !all.marks[i].gpu->is_recalled)
             tally.marks[tally.count++] = all.marks[i];
     if (tally.count)
         qsort(tally.marks, tally.count, sizeof *tally.marks, compare_uuids);
@@ -292,8 +292,8 @@ static void add_expected_nodes(const struct fleet *fleet, const struct names *ex
     struct expected_nodes wanted = expected_nodes_start(expected);
     cJSON *unexpected = cJSON_CreateArray();
     const char *last = NULL;
-    for (size_t i = 0; i < fleet->servers.count; i++) {
-        const struct fleet_node *node = fleet->servers.items[i]->data;
+    for (size_t i = 0; i < fleet->all_count; i++) {
+        const struct fleet_node *node = fleet->all[i];
         if (!expected_nodes_answer(&wanted, node->id, node->hostname) && !text_equal(last, node->id)) {
             json_append(unexpected, json_string(node->id));
             last = node->id;
@@ -322,7 +322,7 @@ cJSON *roll_up_make(struct fleet *fleet, const struct roll_up_settings *settings
         json_set(roll_up, ROLL_UP(groups), list_groups(fleet, settings));
     if (settings->expected->count)
         add_expected_nodes(fleet, settings->expected, roll_up);
-    cJSON_AddItemReferenceToObject(roll_up, ROLL_UP(bad_files), fleet->documents.bad_files);
+    cJSON_AddItemReferenceToObject(roll_up, ROLL_UP(bad_files), fleet->archive.documents.bad_files);
     return roll_up;
 }
 

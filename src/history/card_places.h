@@ -13,6 +13,8 @@ struct card_place {
     cJSON *card; /* what tells it from others */
     time_t first;
     time_t last;
+    size_t last_entry; /* of its server's documents, the last that has it, also without its identity */
+    size_t server;
     bool is_open; /* nothing has shown since that the card is gone */
 };
 

@@ -32,7 +32,8 @@ static void compare_pair(size_t index, void *context)
     cJSON *documents[2];
     for (size_t side = 0; side < 2; side++) {
         const struct archived_list *list = pair->servers[side]->data;
-        documents[side] = archive_load(comparison->archives[side], &list->items[list->count - 1]);
+        documents[side] =
+            archive_load(comparison->archives[side], &list->items[list->count - 1], READ_UNORDERED);
     }
     pair->is_lost = !documents[0] || !documents[1];
     cJSON *diff = pair->is_lost ? NULL : diff_make(documents[0], documents[1]);

@@ -4,10 +4,13 @@
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "checks/checks.h"
 #include "diff/changes.h"
 #include "diff/diff.h"
 #include "history/keys.h"
 #include "history/node_changes.h"
+#include "history/summary.h"
+#include "past/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +20,7 @@ struct timeline {
     struct event *events;
     size_t event_count;
     struct card_places card_places;
+    struct summary summary;
     bool has_lost_documents;
 };
 
@@ -56,6 +60,32 @@ static void add_event(const struct history *history, struct timeline *timeline, 
     timeline->events[timeline->event_count++] = event;
 }
 
+/* A node that did not remember enough could not raise these itself. */
+static void add_past(cJSON *memory, cJSON *document, time_t collected)
+{
+    bool is_whole = document_has_whole_past(document, collected);
+    replay_fold(memory, document);
+    const cJSON *past = json_get(document, DOCUMENT(past));
+    if (is_whole || !past ||
+        (!json_get(past, PAST(missing))->child && !json_get(past, PAST(growth))->child &&
+         !json_get(past, PAST(relapses))->child))
+        return;
+    cJSON *found = checks_find(
+        document, "gpu_missing nic_missing memory_wearing link_errors link_flapping fault_recurring");
+    for (const cJSON *finding = found->child; finding; finding = finding->next)
+        if (!document_has_finding(document, finding))
+            json_append(json_get(document, DOCUMENT(findings)), json_copy(finding));
+    cJSON_Delete(found);
+}
+
+static void note_entry(struct card_places *places, size_t server, size_t entry)
+{
+    for (struct card_place *place = places->items; place && place < places->items + places->count; place++) {
+        place->server = server;
+        place->last_entry = place->is_open ? entry : place->last_entry;
+    }
+}
+
 static void follow_server(size_t index, void *context)
 {
     const struct history_work *work = context;
@@ -65,24 +95,31 @@ static void follow_server(size_t index, void *context)
     const char *search = history->archive->search;
     struct timeline *timeline = &work->timelines[index];
     struct node_changes tracker = {0};
+    cJSON *memory = cJSON_CreateObject();
     time_t previous = 0;
+    timeline->summary = (struct summary){.node_id = server->id, .since = history->since};
     for (const struct archived *entry = list->items; list->is_wanted && entry < list->items + list->count;
          entry++) {
-        cJSON *document = archive_load(history->archive, entry);
+        cJSON *document = archive_load(history->archive, entry, READ_UNORDERED);
         timeline->has_lost_documents |= !document;
         if (!document)
             continue;
+        add_past(memory, document, entry->stamp.collected);
         cJSON *ids = search ? cJSON_CreateObject() : NULL;
         if (search)
             add_open_ids(&timeline->card_places, ids);
         if (search || history->is_for_people)
             card_places_advance(&timeline->card_places, server->id, document, entry->stamp.collected, search);
+        note_entry(&timeline->card_places, index, (size_t)(entry - list->items));
         cJSON *diff = node_changes_advance(&tracker, document);
+        if (history->summary)
+            summary_advance(&timeline->summary, tracker.previous, entry->stamp.collected);
         if (diff && search) {
             add_open_ids(&timeline->card_places, ids);
             keep_changes_of(json_get(diff, DIFF(changes)), ids);
         }
-        if (diff && json_get(diff, DIFF(changes))->child && entry->stamp.collected >= history->since)
+        if (diff && !history->summary && json_get(diff, DIFF(changes))->child &&
+            entry->stamp.collected >= history->since)
             add_event(history, timeline, (struct event){server->id, entry->stamp, .previous = previous},
                       diff);
         previous = entry->stamp.collected;
@@ -90,6 +127,7 @@ static void follow_server(size_t index, void *context)
         cJSON_Delete(ids);
     }
     node_changes_free(&tracker);
+    cJSON_Delete(memory);
 }
 
 static int compare_events(const void *left, const void *right)
@@ -115,16 +153,23 @@ void history_make(struct history *history)
     size_t count = history->archive->servers.count;
     struct history_work work = {history, allocate(count, sizeof *work.timelines)};
     parallel_run(count, follow_server, &work);
+    if (history->summary) {
+        cJSON_AddArrayToObject(history->summary, TIMELINE(nodes));
+        cJSON_AddArrayToObject(history->summary, TIMELINE(devices));
+    }
     for (struct timeline *timeline = work.timelines; timeline < work.timelines + count; timeline++) {
         for (size_t i = 0; i < timeline->event_count; i++) {
             history->events = grow(history->events, history->event_count, sizeof *history->events);
             history->events[history->event_count++] = timeline->events[i];
         }
         free(timeline->events);
+        summary_end(&timeline->summary, time(NULL), history->summary);
         card_places_move(&timeline->card_places, &history->card_places);
         history->has_lost_documents |= timeline->has_lost_documents;
     }
     free(work.timelines);
+    if (history->summary)
+        summary_sort(history->summary);
     if (history->event_count)
         qsort(history->events, history->event_count, sizeof *history->events, compare_events);
     if (history->card_places.count)

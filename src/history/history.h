@@ -18,6 +18,8 @@ struct history {
     struct archive *archive;
     time_t since; /* earlier events are left out; 0 for none */
     bool is_for_people;
+    cJSON *
+        summary; /* NULL, or an object that gets the nodes and devices of the summary in place of any event */
 
     struct event *events; /* oldest first */
     size_t event_count;
@@ -35,5 +37,7 @@ cJSON *history_next_event(void *context);
 cJSON *history_describe_card_places(const struct history *history);
 /* All of it for people, with one line for nodes that changed alike. The context is the history. */
 sink_producer history_print;
+/* Only its events. */
+void history_print_changes(const struct history *history, struct sink *sink);
 
 #endif

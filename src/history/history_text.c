@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "history/change_groups.h"
 #include "history/history.h"
+#include "history/repeats.h"
 #include "render/columns.h"
 
 #include <stdlib.h>
@@ -63,17 +64,29 @@ static void print_cards(const struct history *history, struct sink *sink)
     free(places);
 }
 
-void history_print(struct sink *sink, void *context)
+void history_print_changes(const struct history *history, struct sink *sink)
 {
-    const struct history *history = context;
     struct change_groups groups = {0};
-    for (size_t i = 0; i < history->event_count; i++) {
-        const struct event *event = &history->events[i];
+    struct repeats repeats = {0};
+    for (size_t i = 0; i < 2 * history->event_count; i++) {
+        const struct event *event = &history->events[i % history->event_count];
         cJSON *lines = spool_read_json(&history->archive->spool, event->changes);
-        change_groups_add(&groups, event->node_id, event->stamp.collected, lines);
+        if (i < history->event_count) {
+            repeats_count(&repeats, event->node_id, event->stamp.collected, lines);
+        } else {
+            repeats_fold(&repeats, event->node_id, lines);
+            change_groups_add(&groups, event->node_id, event->stamp.collected, lines);
+        }
         cJSON_Delete(lines);
     }
     change_groups_print(&groups, sink);
+    repeats_free(&repeats);
+}
+
+void history_print(struct sink *sink, void *context)
+{
+    const struct history *history = context;
+    history_print_changes(history, sink);
     if (!history->event_count)
         buffer_add(&sink->text, "No changes.\n");
     print_cards(history, sink);

@@ -135,15 +135,6 @@ static bool overlap(const char *a, const char *b)
     return !a || !b || text_equal(a, b);
 }
 
-static bool has_finding(const cJSON *document, const cJSON *wanted)
-{
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
-        if (finding_is_same(finding, wanted))
-            return true;
-    return false;
-}
-
 static bool hides(const cJSON *finding, const cJSON *fault)
 {
     return finding_verdict(finding) == VERDICT_UNVERIFIED &&
@@ -164,7 +155,7 @@ static void hold_faults(const cJSON *previous, cJSON *document)
         const cJSON *doubt = finding_fails(fault) ? todays->child : NULL;
         while (doubt && !hides(doubt, fault))
             doubt = doubt->next;
-        if (doubt && !has_finding(document, fault))
+        if (doubt && !document_has_finding(document, fault))
             json_append(json_get(document, DOCUMENT(findings)), json_copy(fault));
     }
     cJSON_Delete(todays);

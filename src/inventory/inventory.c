@@ -97,6 +97,8 @@ cJSON *inventory_describe(const struct inventory_options *options, const struct 
             (*answer)->job.walker->interpreter->describe_node(&node, *answer, document);
     paths_set_nearest_nics(document);
     json_set(document, DOCUMENT(sources), sources_describe(&node));
+    if (options->has_memory)
+        memory_file_fold(&options->memory, document);
     json_set(document, DOCUMENT(findings), checks_run(document));
     json_set(document, DOCUMENT(fingerprint), json_take_string(fingerprint_make(document)));
     policy_apply(&options->policy, document);

@@ -4,6 +4,7 @@
 
 #include "baseline/policy.h"
 #include "document/document.h"
+#include "past/memory_file.h"
 #include "probe/collect.h"
 
 #include <time.h>
@@ -16,6 +17,8 @@ struct inventory_options {
     cJSON *labels;         /* an object of strings */
     int64_t expected_gpus; /* or NO_EXPECTATION */
     struct policy policy;
+    struct memory_place memory;
+    bool has_memory; /* without, the document gets no past */
 };
 
 /* Always a valid document, which the caller owns.   */

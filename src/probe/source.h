@@ -32,6 +32,7 @@ enum area {
     AREA_NICS,
     AREA_LOG,
     AREA_BASELINE,
+    AREA_PAST,
     AREA_COUNT,
 };
 

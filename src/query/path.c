@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ATTRIBUTES "attributes."
+
 static const struct shape *item_of(const struct shape *shape)
 {
     while (shape->kind == SHAPE_ARRAY)
@@ -74,12 +76,34 @@ static void note_field(struct query_path *path, const struct shape *object, cons
     path->field = field;
     path->shape = field->shape;
     /* The rows of sources and of their errors are no rows of keys.def. */
-    if (object->row_size != sizeof(struct key) || text_starts(path->text, DOCUMENT(sources)))
+    if (object->row_size != sizeof(struct key) || text_starts(path->text, DOCUMENT(sources)) ||
+        path->attributes.count)
         return;
     const struct key *key = (const struct key *)field;
     path->since = key->since > path->since ? key->since : path->since;
     path->traits = key->traits;
     path->words = key->words;
+}
+
+/* Returns the field of the first, whose type the others must share. */
+static const struct field *find_attributes(struct query_path *path, const char *name, struct error *error)
+{
+    struct catalog all = catalog_list();
+    struct catalog_entry *kept = allocate(all.count, sizeof *kept);
+    size_t count = 0;
+    for (const struct catalog_entry *entry = all.entries; entry < all.entries + all.count; entry++)
+        if (entry->of_device && entry->walker->role != ROLE_NO_GPUS && entry_is_named(entry, name) &&
+            (!count || entry->field->shape->kind == kept->field->shape->kind))
+            kept[count++] = *entry;
+    path->attributes = (struct catalog){kept, count};
+    if (!count) {
+        char *suggestion = catalog_suggest(&all, name);
+        fail(error, "no attribute of a GPU is named '%.200s'%s", name,
+             *suggestion ? suggestion : "; search with gpuinv attributes");
+        free(suggestion);
+    }
+    free(all.entries);
+    return count ? kept->field : NULL;
 }
 
 bool query_path_read(struct query_path *path, const struct query_path *start, const char *text,
@@ -93,9 +117,15 @@ bool query_path_read(struct query_path *path, const struct query_path *start, co
         path->has_list |= path->shape->kind == SHAPE_ARRAY;
         /* The name of a label may hold dots. */
         size_t length = parent->kind == SHAPE_MAP ? strlen(at) : strcspn(at, ".[");
+        bool is_attribute = parent == &gpu_shape && text_starts(at, ATTRIBUTES);
+        length = is_attribute ? strlen(ATTRIBUTES) + strcspn(at + strlen(ATTRIBUTES), ".[") : length;
         char *key = format_text("%.*s", (int)length, at);
-        const struct field *field = parent->kind == SHAPE_OBJECT ? shape_find(parent, key) : NULL;
+        const struct field *field = is_attribute ? find_attributes(path, key + strlen(ATTRIBUTES), error)
+                                    : parent->kind == SHAPE_OBJECT ? shape_find(parent, key)
+                                                                   : NULL;
         add_key(path, key);
+        if (is_attribute && !field)
+            return false;
         at += length + (text_starts(at + length, "[]") ? strlen("[]") : 0);
         if ((!field && parent->kind != SHAPE_MAP) || (*at && (*at++ != '.' || !*at)))
             return refuse(start, text, error);
@@ -115,14 +145,39 @@ void query_path_free(struct query_path *path)
         free(path->keys[i]);
     free(path->keys);
     free(path->text);
+    free(path->attributes.entries);
 }
 
 bool query_path_is_raw(const struct query_path *path)
 {
-    bool is_raw = false;
+    bool is_raw = path->attributes.count;
     for (size_t i = 0; i < path->key_count && text_starts(path->text, DOCUMENT(sources)); i++)
         is_raw |= document_is_raw_list(path->keys[i]);
     return is_raw;
+}
+
+bool query_path_is_of_raw_device(const struct query_path *path)
+{
+    const struct source *source =
+        query_path_is_raw(path) && !path->attributes.count ? source_find(path->keys[1]) : NULL;
+    return source && source_role(source) != ROLE_NO_GPUS;
+}
+
+static const cJSON *find_attribute(const struct query_path *path, const struct found *found)
+{
+    const cJSON *value = NULL;
+    for (size_t i = 0; i < path->attributes.count && !value; i++)
+        value = entry_read(&path->attributes.entries[i], found->document, json_text(found->gpu, GPU(id)));
+    return value;
+}
+
+struct found query_step(const struct query_path *path, size_t depth, struct found found)
+{
+    const char *key = path->keys[depth];
+    found.value = found.value != found.gpu       ? cJSON_GetObjectItemCaseSensitive(found.value, key)
+                  : text_starts(key, ATTRIBUTES) ? find_attribute(path, &found)
+                                                 : evidence_get(found.document, found.gpu, key);
+    return found;
 }
 
 /* False for an item that is passed over. */
@@ -133,11 +188,17 @@ static bool enter_item(struct found *found, const cJSON *list, const cJSON *item
         found->gpu = item;
         return document_counts_gpu(list, item);
     }
-    if (text_equal(list->string, DOCUMENT(nics)))
+    if (text_equal(list->string, DOCUMENT(nics))) {
+        bool is_other = found->nic && found->nic != item;
         found->nic = item;
-    else if (text_equal(list->string, GROUP(devices)) && json_get(item, DEVICE(gpu_id)))
-        found->gpu = document_find_device(found->document, json_text(item, DEVICE(gpu_id)));
-    return true;
+        return !is_other;
+    }
+    if (!json_get(item, DEVICE(attributes)) || json_get(item, GROUP(devices)))
+        return true;
+    const cJSON *owner = document_find_device(found->document, json_text(item, DEVICE(gpu_id)));
+    bool is_other = found->is_narrowed && owner != found->gpu;
+    found->gpu = owner;
+    return !is_other;
 }
 
 static void descend(const struct query_path *path, size_t depth, struct found found, query_visitor *visit,
@@ -156,10 +217,7 @@ static void descend(const struct query_path *path, size_t depth, struct found fo
             evidence_may_lack_gpus(found.document))
             visit(&(struct found){.document = found.document}, context);
     } else {
-        const char *key = path->keys[depth];
-        found.value = found.value == found.gpu ? evidence_get(found.document, found.gpu, key)
-                                               : cJSON_GetObjectItemCaseSensitive(found.value, key);
-        descend(path, depth + 1, found, visit, context);
+        descend(path, depth + 1, query_step(path, depth, found), visit, context);
     }
 }
 
@@ -237,7 +295,8 @@ bool query_is_in_doubt(const struct query_path *path, const struct found *found)
         return total_is_in_doubt(path->text, document);
     if (text_starts(path->text, DOCUMENT(labels)))
         return false;
-    if (path->since > document_minor_version(document) || path->traits & NEEDS_ROOT)
+    if ((query_path_is_raw(path) && document_is_brief(document)) ||
+        path->since > document_minor_version(document) || path->traits & NEEDS_ROOT)
         return true;
     if (found->gpu)
         return evidence_is_poor(document, found->gpu) ||

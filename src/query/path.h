@@ -2,6 +2,7 @@
 #ifndef GPUINV_QUERY_PATH_H
 #define GPUINV_QUERY_PATH_H
 
+#include "document/catalog.h"
 #include "document/document.h"
 
 struct query_path {
@@ -12,8 +13,9 @@ struct query_path {
     const struct field *field; /* likewise; NULL within a map, and for a list's own items */
     unsigned since;
     unsigned traits;
-    const char *words; /* as in struct key */
-    bool has_list;     /* on the way from its start, so that it may lead to several values */
+    const char *words;         /* as in struct key */
+    bool has_list;             /* on the way from its start, so that it may lead to several values */
+    struct catalog attributes; /* for gpus.attributes.NAME, which is one key: all that go by that name */
 };
 
 /* The place where a path starts: the document, or an item of the list at another path. */
@@ -29,12 +31,16 @@ const struct shape *query_path_item(const struct query_path *path);
 /* Whether it leads into what --brief leaves out. */
 bool query_path_is_raw(const struct query_path *path);
 
+/* Whether it leads to what a source says of each GPU or other compute device. */
+bool query_path_is_of_raw_device(const struct query_path *path);
+
 /* A value, and where it stands. */
 struct found {
     const cJSON *document;
     const cJSON *gpu;   /* the entry of gpus[] that it belongs to, or NULL */
     const cJSON *nic;   /* likewise */
     const cJSON *value; /* NULL when it is not there */
+    bool is_narrowed;   /* lists of raw devices hold only that GPU's, or without one those that are no GPU */
     bool is_settled;    /* takes links and ports as they are, also just after the boot */
 };
 
@@ -44,7 +50,9 @@ typedef void query_visitor(const struct found *found, void *context);
  * visits once, without a value. An integrated GPU beside others is passed over, as it is by --expect-gpus. */
 void query_visit(const struct query_path *path, const struct found *start, query_visitor *visit,
                  void *context);
-/* The same for each item of a list that was found. */
+/* One step of it, from a value that is no list: the path's key at this depth. */
+struct found query_step(const struct query_path *path, size_t depth, struct found found);
+/* As query_visit, for each item of a list that was found. */
 void query_visit_items(const struct found *list, query_visitor *visit, void *context);
 /* Whether a value that is missing or unexpected may be so only because this run could not read it, or came
  * too soon after the boot. */

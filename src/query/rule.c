@@ -2,6 +2,7 @@
 #include "query/rule.h"
 
 #include "base/text.h"
+#include "document/evidence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,6 +128,69 @@ enum truth rules_hold_for_some(const struct rules *rules, const struct found *st
         worst = search.best < worst ? search.best : worst;
     }
     return worst;
+}
+
+/* The rules whose paths agree with the leader's up to a depth. */
+struct branch {
+    const struct rules *rules;
+    const struct rule *leader;
+    size_t depth;
+    enum truth best; /* over the items of a list */
+    size_t item_count;
+};
+
+static bool shares_keys(const struct rule *a, const struct rule *b, size_t depth)
+{
+    for (size_t i = 0; i < depth; i++)
+        if (i >= a->path.key_count || !text_equal(a->path.keys[i], b->path.keys[i]))
+            return false;
+    return true;
+}
+
+static enum truth hold_at(struct branch branch, const struct found *found);
+
+static void try_item(const struct found *item, void *context)
+{
+    struct branch *branch = context;
+    enum truth truth = branch->best == TRUTH_YES ? TRUTH_YES : hold_at(*branch, item);
+    branch->best = truth > branch->best ? truth : branch->best;
+    branch->item_count++;
+}
+
+/* A source that does not list a GPU says nothing of it, if that may be for want of sight. */
+static enum truth hold_in_list(struct branch branch, const struct found *list)
+{
+    query_visit_items(list, try_item, &branch);
+    bool is_unseen =
+        !branch.item_count && list->is_narrowed && list->gpu && evidence_is_poor(list->document, list->gpu);
+    return is_unseen ? TRUTH_UNKNOWN : branch.best;
+}
+
+static enum truth hold_at(struct branch branch, const struct found *found)
+{
+    enum truth worst = TRUTH_YES;
+    const struct rule *rules = branch.rules->items;
+    for (size_t i = 0, count; i < branch.rules->count && worst != TRUTH_NO; i++) {
+        const struct rule *rule = &rules[i];
+        if (rule->path.key_count <= branch.depth || !shares_keys(rule, branch.leader, branch.depth))
+            continue;
+        struct found next = found->value ? query_step(&rule->path, branch.depth, *found) : *found;
+        struct branch deeper = {branch.rules, rule, branch.depth + 1, TRUTH_NO, 0};
+        bool is_done = false;
+        for (size_t j = 0; j < i; j++)
+            is_done |= rules[j].path.key_count > deeper.depth && shares_keys(&rules[j], rule, deeper.depth);
+        enum truth truth = rule->path.key_count == deeper.depth ? judge(rule, &next, false, &count)
+                           : is_done                            ? TRUTH_YES
+                           : cJSON_IsArray(next.value)          ? hold_in_list(deeper, &next)
+                                                                : hold_at(deeper, &next);
+        worst = truth < worst ? truth : worst;
+    }
+    return worst;
+}
+
+enum truth rules_hold_together(const struct rules *rules, const struct found *start)
+{
+    return hold_at((struct branch){.rules = rules}, start);
 }
 
 void rule_describe(const struct rule *rule, struct buffer *out)

@@ -37,6 +37,8 @@ bool rules_are_raw(const struct rules *rules);
 
 /* Whether each rule holds for at least one of the values that its path leads to. */
 enum truth rules_hold_for_some(const struct rules *rules, const struct found *start);
+/* The same, where rules under one list must hold for one and the same item. */
+enum truth rules_hold_together(const struct rules *rules, const struct found *start);
 /* Whether the rule holds for one value at its path, leaving aside "same" and "expect". For a count, the
  * number of items that are known to count is stored. */
 enum truth rule_holds(const struct rule *rule, const struct found *found, size_t *count);

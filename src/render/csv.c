@@ -37,8 +37,12 @@ void csv_add_text(struct buffer *out, const char *value)
 /* Findings give their codes, any other list its length, and an object its JSON. */
 void csv_add_cell(struct buffer *out, const struct key_path *column, const cJSON *document, const cJSON *gpu)
 {
-    const cJSON *value = column->owner == OF_GPU ? evidence_get(document, gpu, column->path)
-                                                 : json_get(document, column->path);
+    const cJSON *value =
+        column->owner == OF_GPU
+            ? (gpu && !document_is_nic(gpu) ? evidence_get(document, gpu, column->path) : NULL)
+            : json_get(document, column->path);
+    if (column->owner == OF_GPU && !document_is_nic(gpu) && !cJSON_IsArray(json_get(gpu, column->path)))
+        value = document_recall(gpu, column->path);
     struct buffer text = {0};
     if (text_equal(column->path, DOCUMENT(findings))) {
         cJSON_ArrayForEach (value, json_get(document, DOCUMENT(findings)))

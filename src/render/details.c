@@ -96,6 +96,8 @@ void details_print_findings(const cJSON *findings, struct buffer *out)
                                                                     : "",
                    json_text(finding, FINDING(code)), buffer_text(&ids));
         print_line(out, "  %s", json_text(finding, FINDING(message)));
+        if (json_text(finding, RELAPSE(first_at)))
+            print_line(out, "  Since %s.", json_text(finding, RELAPSE(first_at)));
         buffer_free(&ids);
     }
 }

@@ -3,7 +3,3 @@
 
 const struct format *const formats[] = {&table_format, &json_format,       &yaml_format, &ndjson_format,
                                         &csv_format,   &prometheus_format, &nfd_format,  NULL};
-
-const struct format html_format = {.name = "html"};
-const struct format hostlist_format = {.name = "hostlist"};
-const struct format *const fleet_formats[] = {&html_format, &hostlist_format, NULL};

@@ -20,7 +20,4 @@ extern const struct format *const formats[];
 /* As json_write_list. */
 sink_producer yaml_write_list;
 
-/* Those that only a fleet has, which render no document. */
-extern const struct format html_format, hostlist_format, *const fleet_formats[];
-
 #endif

@@ -1,13 +1,14 @@
 /* One line of JSON for each GPU: its record, with its node's identity. */
 #include "base/text.h"
+#include "document/document.h"
 #include "document/keys.h"
 #include "render/format.h"
 #include "render/rows.h"
 
 bool row_has_finding(const cJSON *gpu, const cJSON *finding)
 {
-    const char *id = json_text(finding, FINDING(gpu_id));
-    return !id || text_equal(id, json_text(gpu, GPU(id)));
+    const char *id = finding_subject(finding);
+    return !id || !gpu || text_equal(id, json_text(gpu, GPU(id)));
 }
 
 void ndjson_row(const cJSON *document, const cJSON *gpu, struct buffer *out)
@@ -24,6 +25,8 @@ void ndjson_row(const cJSON *document, const cJSON *gpu, struct buffer *out)
             cJSON_AddItemReferenceToArray(findings, item);
     /* A newer document's GPU could have a key with one of those names. */
     cJSON *record = cJSON_CreateObject();
+    if (!gpu)
+        cJSON_AddItemReferenceToObject(record, DOCUMENT(summary), json_get(document, DOCUMENT(summary)));
     cJSON_ArrayForEach (item, gpu)
         if (!cJSON_GetObjectItemCaseSensitive(row, item->string))
             cJSON_AddItemReferenceToObject(record, item->string, item);

@@ -51,7 +51,7 @@ static void print_verdict(const cJSON *document, struct buffer *out)
 
 static char *show_model(const cJSON *gpu)
 {
-    const char *model = json_text(gpu, GPU(model));
+    const char *model = json_text(document_recall(gpu, GPU(model)), "");
     int partitions = cJSON_GetArraySize(json_get(gpu, GPU(partitions)));
     if (!model)
         return NULL;
@@ -101,7 +101,10 @@ static void print_gpus(const cJSON *gpus, const cJSON *findings, struct buffer *
         columns_add(&columns, version ? version : json_text(gpu, GPU(driver.name)));
         columns_add(&columns, json_text(gpu, json_get(gpu, GPU(vbios_version)) ? GPU(vbios_version)
                                                                                : GPU(firmware_version)));
-        columns_add(&columns, json_text(gpu, json_get(gpu, GPU(serial)) ? GPU(serial) : GPU(chip_serial)));
+        columns_add(&columns,
+                    json_text(document_recall(gpu, document_recall(gpu, GPU(serial)) ? GPU(serial)
+                                                                                     : GPU(chip_serial)),
+                              ""));
     }
     buffer_add(out, "\n");
     columns_print(&columns, out);

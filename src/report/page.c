@@ -191,7 +191,7 @@ static void add_data(struct sink *sink, const struct page *page)
     json_set(rest, PAGE(version), json_string(GPUINV_VERSION));
     json_set(rest, PAGE(as_of), json_signed(page->settings->now));
     json_set(rest, PAGE(shared), shared.values);
-    json_set(rest, PAGE(unpicked_count), json_unsigned(page->fleet->servers.count - page->fleet->node_count));
+    json_set(rest, PAGE(unpicked_count), json_unsigned(page->fleet->all_count - page->fleet->node_count));
     json_set(rest, PAGE(summary), json_copy(json_get(page->roll_up, ROLL_UP(summary))));
     json_set(rest, PAGE(models), json_copy(json_get(page->roll_up, ROLL_UP(models))));
     json_set(rest, PAGE(missing), json_copy(json_get(page->roll_up, ROLL_UP(missing_nodes))));

@@ -4,6 +4,9 @@
 
 #include "base/json/json.h"
 
+/* The one that the timer and the cron job name. */
+#define USUAL_STATE_FOLDER "/var/lib/gpuinv"
+
 /* Makes the folder and those above it. A failure shows when it is used. */
 void state_make_folder(const char *state_folder);
 /* NULL with the cause. */

@@ -5,6 +5,7 @@
  *   FAKE_EINVAL      a part of the paths that fail as sysfs does for a value that the hardware lacks
  *   FAKE_DEAD        the start of the paths that block for ever, as on a dead NFS server
  *   FAKE_RUN         a folder that stands for /run when a path is resolved
+ *   FAKE_TIME        the seconds since 1970 that time() gives
  *   FAKE_FORK_LIMIT  how many forks succeed
  *   FAKE_EMULATOR    the command, with spaces between its words, that runs a program for another processor
  * Workers get a clean environment, so these are handed on to them here. */
@@ -18,6 +19,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 static char reason[512];
@@ -100,6 +102,17 @@ int openat(int folder, const char *path, int flags, ...)
     unsigned mode = flags & O_CREAT ? va_arg(arguments, unsigned) : 0600;
     va_end(arguments);
     return (int)syscall(SYS_openat, folder, path, flags, mode);
+}
+
+time_t time(time_t *out)
+{
+    const char *fixed = getenv("FAKE_TIME");
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_sec = fixed ? strtol(fixed, NULL, 10) : now.tv_sec;
+    if (out)
+        *out = now.tv_sec;
+    return now.tv_sec;
 }
 
 pid_t fork(void)

@@ -107,12 +107,15 @@ class Cluster:
         (self.folder / name).write_text(f"#!/bin/sh\n{text}\n")
         (self.folder / name).chmod(0o755)
 
-    def become(self, like, settings="", config="", just_booted=False, **changes):
+    def become(self, like, settings="", config="", just_booted=False, forgets=True, **changes):
         """Makes the node that simulated machine."""
         self.machine = Machine({"like": like, **changes}, self.folder / "machine")
         (self.folder / "config.yaml").write_text(config)
         (self.folder / "syslog").write_text("")
         uptime = int(float(Path("/proc/uptime").read_text().split()[0]))
+        settings += f"\nstate-dir={self.folder}/memory"
+        if forgets:
+            (self.folder / "memory/memory.json").unlink(missing_ok=True)
         (self.folder / "settings").write_text(
             f"# For one test.\n\npath={self.folder}/bin:{self.machine.folder}\nslurm-conf={self.folder}/slurm.conf\n"
             f"config={self.folder}/config.yaml\nboot-seconds = {uptime + 600 if just_booted else uptime}\n{settings}")

@@ -88,12 +88,13 @@ def test_a_nonfatal_error(guest):
 
 def test_a_hot_unplug(guest):
     """QEMU cannot unplug its display card, so the kernel is told to drop that one."""
-    guest.run("mkdir -p /var/lib/gpuinv")
     take(guest, "--state-dir /var/lib/gpuinv")
     guest.control("device_del nic")
     guest.run(f"echo 1 >/sys/bus/pci/devices/{FAR}/remove")
     guest.wait_until(f"test ! -e /sys/bus/pci/devices/{NIC}")
-    assert findings(guest) == {("gpu_missing", FAR), ("nic_missing", NIC)}
+    assert findings(guest) == {("gpu_missing", None), ("nic_missing", NIC)}
+    guest.run(f"gpuinv forget {FAR} {NIC}")
+    assert findings(guest) == set()
 
 
 def test_a_dead_card_under_vfio(guest):

@@ -47,7 +47,7 @@ def test_as_shipped_it_labels_the_node_and_sees_what_the_node_sees(pod, machine)
     assert expiry - time.time() == pytest.approx(2 * HOUR + 600, abs=60)
     assert pod.labels_file.read_text().startswith("# +expiry-time="), "it holds only for the lines below it"
     assert list(pod.labels_file.parent.iterdir()) == [pod.labels_file]
-    assert [path.stat().st_mode & 0o777 for path in (pod.labels_file, pod.state)] == [0o644, 0o750]
+    assert [path.stat().st_mode & 0o777 for path in (pod.labels_file, pod.state)] == [0o644, 0o751]
 
     inside, outside = pod.document(), checked(node.run("--json", "--source", "pci,nic,cuda,nvml").stdout)
     assert inside["host"]["id"] == NODE_NAME

@@ -10,6 +10,7 @@ from machine import TESTS
 EXAMPLES = TESTS.parent / "contrib" / "baselines"
 # The machine, its options, and a change that only the baseline objects to.
 NODES = {
+    "bulletin": ("hgx-h100", [], {"driver_version": "570.86.15"}, "gpus.driver.version"),
     "hgx-h100": ("hgx-h100-with-nics", [], {"driver_version": "570.86.15"}, "gpus.driver.version"),
     "mi300x": ("mi300x", [], {"each": {"pci": {"current_memory_partition": "NPS4"}}}, "gpus.settings.memory_partition"),
     "pcie-server": ("bridged-h100-pcie", ["--label", "pool=pcie"], {"each": {"nvlinks": {"down": list(range(18))}}},

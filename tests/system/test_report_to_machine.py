@@ -41,7 +41,8 @@ def test_round_trip(name, machine, convert, tmp_path):
 
     case = load(tmp_path / "out.yaml")["reported"]
     replayed = Machine(case, tmp_path / "machine").run("--json", *case.get("args", []))
-    report, replay = (json.loads(re.sub(r"(/[\w.-]+)+/lib", "lib", each)) for each in (text, replayed.stdout))
+    report, replay = (json.loads(re.sub(r',\s*"line": ".*"', "", re.sub(r"(/[\w.-]+)+/lib", "lib", each)))
+                      for each in (text, replayed.stdout))
     assert replayed.returncode == case.get("exit", 0)
     assert replay["gpus"] == report["gpus"]
     assert replay["nics"] == report["nics"]

@@ -12,8 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *keep_newer(void *newer, void *older)
+static void *keep_newer(void *newer, void *older, void *context)
 {
+    (void)context;
     draft_node_free(older);
     return newer;
 }
@@ -39,14 +40,20 @@ void draft_add(cJSON *document, struct stamp stamp, void *draft)
     struct draft_node *node = draft_node_read(document);
     bool is_newest;
     struct server *server = servers_hold(servers, document, stamp, &is_newest);
-    server->data = is_newest ? keep_newer(node, server->data) : keep_newer(server->data, node);
+    server->data = is_newest ? keep_newer(node, server->data, NULL) : keep_newer(server->data, node, NULL);
     servers_release(servers);
+}
+
+static void free_node(void *node, void *context)
+{
+    keep_newer(NULL, node, context);
 }
 
 void draft_free(struct draft *draft)
 {
     document_set_free(&draft->documents);
-    servers_free(&draft->servers, draft_node_free);
+    servers_drop(&draft->servers, NULL, free_node, NULL);
+    free(draft->servers.items);
     free(draft->nodes);
 }
 
@@ -224,7 +231,7 @@ static enum verdict name_left_out(const struct draft *draft)
 
 enum verdict draft_write(struct draft *draft, struct buffer *out)
 {
-    servers_settle(&draft->servers, keep_newer);
+    servers_settle(&draft->servers, keep_newer, NULL);
     document_set_name_ahead(&draft->documents, &draft->servers);
     draft->nodes = allocate(draft->servers.count, sizeof(struct draft_node *));
     for (; draft->node_count < draft->servers.count; draft->node_count++)

@@ -2,6 +2,7 @@
 #include "document/read/folders.h"
 
 #include "base/memory.h"
+#include "document/placeholders.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -43,13 +44,33 @@ static bool is_first_visit(void **visited, const struct stat *folder)
     return false;
 }
 
+/* fts follows a link only once it has seen that it is one. */
+static void look_closer(struct found_files *files, FTS *walk, FTSENT *entry)
+{
+    struct stat status;
+    bool is_there = stat(entry->fts_path, &status) == 0;
+    if (is_there && S_ISDIR(status.st_mode))
+        fts_set(walk, entry, entry->fts_info == FTS_SL ? FTS_FOLLOW : FTS_AGAIN);
+    else
+        add_file(files, entry->fts_path, is_there && !S_ISREG(status.st_mode) ? "not a regular file" : NULL)
+            ->is_regular = is_there;
+}
+
 static void visit(struct found_files *files, FTS *walk, FTSENT *entry, void **visited)
 {
     bool is_named = entry->fts_level == FTS_ROOTLEVEL;
     int kind = entry->fts_info;
+    time_t moment;
+    const char *stamp = kind == FTS_NSOK ? placeholder_find_time(entry->fts_name, &moment) : NULL;
+    struct stat folder;
     if ((!is_named && entry->fts_name[0] == '.') ||
-        (kind == FTS_D && !is_first_visit(visited, entry->fts_statp)))
+        (kind == FTS_D && stat(entry->fts_path, &folder) == 0 && !is_first_visit(visited, &folder)))
         fts_set(walk, entry, FTS_SKIP);
+    /* Most of an archive's files are never opened, and are not worth a stat. */
+    else if (stamp && (strstr(stamp, ".json") || strstr(stamp, ".yaml")))
+        add_file(files, entry->fts_path, NULL)->is_unchecked = true;
+    else if (kind == FTS_NSOK || kind == FTS_SL)
+        look_closer(files, walk, entry);
     else if (kind == FTS_DNR || kind == FTS_ERR)
         add_file(files, entry->fts_path, strerror(entry->fts_errno));
     else if (kind == FTS_DEFAULT && !is_named) /* opening a pipe that nobody meant would wait for ever */
@@ -61,7 +82,9 @@ static void visit(struct found_files *files, FTS *walk, FTSENT *entry, void **vi
 void found_files_add(struct found_files *files, const char *path)
 {
     char *roots[] = {(char *)path, NULL};
-    FTS *walk = strcmp(path, "-") == 0 ? NULL : fts_open(roots, FTS_LOGICAL, compare_names);
+    FTS *walk = strcmp(path, "-") == 0
+                    ? NULL
+                    : fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, compare_names);
     if (!walk) {
         add_file(files, path, NULL);
         return;
@@ -73,6 +96,15 @@ void found_files_add(struct found_files *files, const char *path)
         add_file(files, path, strerror(errno));
     tdestroy(visited, free);
     fts_close(walk);
+}
+
+void found_file_check(struct found_file *file)
+{
+    struct stat status;
+    if (!file->is_unchecked || stat(file->path, &status) != 0)
+        return;
+    file->is_regular = S_ISREG(status.st_mode);
+    file->problem = file->is_regular ? NULL : copy_text("not a regular file");
 }
 
 void found_files_free(struct found_files *files)

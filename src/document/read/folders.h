@@ -7,8 +7,9 @@
 
 struct found_file {
     char *path;
-    char *problem;   /* why it must not be opened, or NULL */
-    bool is_regular; /* so it can be read again */
+    char *problem;     /* why it must not be opened, or NULL */
+    bool is_regular;   /* so it can be read again */
+    bool is_unchecked; /* those two are not known before found_file_check */
 };
 
 /* Start with {0}. */
@@ -23,6 +24,7 @@ struct found_files {
 void found_files_add(struct found_files *files, const char *path);
 /* Adds a path that must not be opened. */
 void found_files_refuse(struct found_files *files, const char *path, const char *problem);
+void found_file_check(struct found_file *file);
 void found_files_free(struct found_files *files);
 
 #endif

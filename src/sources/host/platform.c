@@ -50,6 +50,12 @@ static cJSON *name_of_processor(const char *text)
     return value;
 }
 
+/* SMBIOS's kinds of chassis. */
+static cJSON *is_portable(const char *text)
+{
+    return text_has_word("8 9 10 14 30 31 32", text) ? cJSON_CreateTrue() : NULL;
+}
+
 /* SMBIOS has it as MM/DD/YYYY. */
 static cJSON *reorder_date(const char *text)
 {
@@ -99,9 +105,13 @@ static const struct {
 } facts[] = {
     {HOST(virtual_machine), "proc/cpuinfo", has_hypervisor},
     {HOST(cpu_model), "proc/cpuinfo", name_of_processor},
+    {HOST(boot_id), "proc/sys/kernel/random/boot_id", one_line},
+    {HOST(laptop), "sys/class/dmi/id/chassis_type", is_portable},
     {HOST(bios_version), "sys/class/dmi/id/bios_version", one_line},
     {HOST(bios_date), "sys/class/dmi/id/bios_date", reorder_date},
     {HOST(cpu_count), "sys/devices/system/cpu/online", count_ranges},
+    {HOST(threads_per_core), "sys/devices/system/cpu/cpu0/topology/thread_siblings_list", count_ranges},
+    {HOST(threads_per_socket), "sys/devices/system/cpu/cpu0/topology/core_siblings_list", count_ranges},
     {HOST(memory_bytes), "proc/meminfo", total_memory},
     {HOST(rocm_version), "opt/rocm/.info/version", release_of},
     /* The kernel asks the BMC itself, which may be slow or dead. */

@@ -160,7 +160,7 @@ static void hand_out(cJSON *document, const cJSON *logged, const char *of_gpu, c
     cJSON_ArrayForEach (event, logged) {
         cJSON *entry = json_copy(event);
         cJSON *device = (cJSON *)document_find_device(document, json_text(event, XID(address)));
-        const char *path = !device ? NULL : json_get(device, NIC(ports)) ? of_nic : of_gpu;
+        const char *path = !device ? NULL : document_is_nic(device) ? of_nic : of_gpu;
         if (path) {
             cJSON_Delete(json_detach(entry, XID(kind)));
             cJSON_Delete(json_detach(entry, XID(address)));

@@ -74,6 +74,14 @@ static cJSON *read_linked_number(struct function *function, struct address subje
     return value;
 }
 
+static cJSON *read_removable(struct function *function, struct address subject, const char *file)
+{
+    char *text = pci_read_text(function->bus->devices, subject, file);
+    cJSON *value = text_equal(text, "removable") ? cJSON_CreateTrue() : NULL;
+    free(text);
+    return value;
+}
+
 static cJSON *read_width(struct function *function, struct address subject, const char *file)
 {
     uint64_t lanes = pci_read_width(function->bus->devices, subject, file);

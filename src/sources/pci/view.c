@@ -19,6 +19,7 @@ static const struct mapping mappings[] = {
     {PCI(local_cpus), GPU(pci.local_cpus), false},
     {PCI(iommu_group), GPU(pci.iommu_group), false},
     {PCI(sriov_total_functions), GPU(pci.sriov_total_functions), false},
+    {PCI(removable), GPU(pci.removable), false},
     {PCI(link_width), GPU(pci.link.width), false},
     {PCI(max_link_width), GPU(pci.link.max_width), false},
     {PCI(link_generation), GPU(pci.link.generation), false},
