@@ -152,16 +152,8 @@ static void mark_usable_gpus(cJSON *document)
     }
 }
 
-void policy_apply(const struct policy *policy, cJSON *document)
+static void mark(const struct policy *policy, cJSON *document)
 {
-    sum_up_gpus(document);
-    if (policy->baseline) {
-        /* For its rules, as the other findings have it. */
-        mark_usable_gpus(document);
-        baseline_check(policy->baseline, document);
-    }
-    for (size_t i = 0; i < policy->escalated.count; i++)
-        require_evidence(policy->escalated.items[i], document);
     cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
         for (size_t i = 0; i < policy->ignored.count; i++)
@@ -171,8 +163,21 @@ void policy_apply(const struct policy *policy, cJSON *document)
             escalates(policy, document, json_text(finding, FINDING(code))))
             json_set(finding, FINDING(escalated), cJSON_CreateTrue());
     }
-    verdict_record(document);
     mark_usable_gpus(document);
+}
+
+void policy_apply(const struct policy *policy, cJSON *document)
+{
+    sum_up_gpus(document);
+    if (policy->baseline) {
+        /* For its rules, as the other findings have it. */
+        mark(policy, document);
+        baseline_check(policy->baseline, document);
+    }
+    for (size_t i = 0; i < policy->escalated.count; i++)
+        require_evidence(policy->escalated.items[i], document);
+    mark(policy, document);
+    verdict_record(document);
 }
 
 void policy_judge_again(const struct policy *policy, cJSON *document)

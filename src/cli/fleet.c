@@ -10,13 +10,6 @@
 #include <stdlib.h>
 
 #define NEVER_REPORTED "never reported"
-#define NODE_COLUMNS                                                                                         \
-    "node_id,hostname,host_vendor,host_product,host_serial,collected_at,summary.verdict,summary.gpu_count,"  \
-    "summary.model,summary.driver_version,summary.nic_count,findings,labels"
-#define NIC_COLUMNS                                                                                          \
-    "node_id,collected_at,nics.id,nics.model,nics.board_id,nics.firmware_version,nics.serial,nics.guid,"     \
-    "nics.mac_address,nics.rdma_device,nics.pci.slot,nics.ports.link_layer,nics.ports.state,nics.ports."     \
-    "rate_mbps,findings,labels"
 
 static bool check_usage(const struct options *options, const struct fleet_format *format)
 {
@@ -142,9 +135,10 @@ static enum status run_fleet(const struct options *options)
     struct fleet_questions questions = options->questions;
     struct fleet_questions usual = {0};
     struct error error;
-    if (format->format == &csv_format && options->rows != ROWS_OF_GPUS && !questions.columns.count &&
-        questions_set_columns(&usual, options->rows == ROWS_OF_NICS ? NIC_COLUMNS : NODE_COLUMNS, &error))
+    if (format->format == &csv_format && options->rows != ROWS_OF_GPUS && !questions.columns.count) {
+        questions_set_usual_columns(&usual, options->rows == ROWS_OF_NICS);
         questions.columns = usual.columns;
+    }
     fleet.maker.questions = &questions;
     fleet.maker.row_kind = options->rows;
     fleet.maker.needs_labels = format->needs_labels || options->find;

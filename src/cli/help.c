@@ -32,7 +32,7 @@ static const char *heading_of(enum option_group group)
 
 static void add_row(struct buffer *out, char *left, const char *help)
 {
-    buffer_format(out, "  %-30s %s\n", left, help);
+    buffer_format(out, "  %-29s  %s\n", left, help);
     free(left);
 }
 

@@ -131,6 +131,38 @@ bool questions_set_columns(struct fleet_questions *questions, const char *list, 
     return read_selectors(&questions->columns, list, true, error);
 }
 
+void questions_set_usual_columns(struct fleet_questions *questions, bool of_nics)
+{
+    static const char *const node_columns[] = {"hostname,host_vendor,host_product,host_serial,collected_at",
+                                               DOCUMENT(summary.verdict),
+                                               DOCUMENT(summary.gpu_count),
+                                               DOCUMENT(summary.model),
+                                               DOCUMENT(summary.driver_version),
+                                               DOCUMENT(summary.nic_count),
+                                               NULL};
+    static const char *const nic_columns[] = {DOCUMENT(collected_at),
+                                              OF_NICS(id),
+                                              OF_NICS(model),
+                                              OF_NICS(board_id),
+                                              OF_NICS(firmware_version),
+                                              OF_NICS(serial),
+                                              OF_NICS(guid),
+                                              OF_NICS(mac_address),
+                                              OF_NICS(rdma_device),
+                                              OF_NICS(pci.slot),
+                                              OF_PORTS(link_layer),
+                                              OF_PORTS(state),
+                                              OF_PORTS(rate_mbps),
+                                              NULL};
+    struct buffer list = {0};
+    buffer_add(&list, "node_id,");
+    for (const char *const *column = of_nics ? nic_columns : node_columns; *column; column++)
+        buffer_format(&list, "%s,", *column);
+    buffer_add(&list, "findings,labels");
+    questions_set_columns(questions, list.data, &(struct error){0});
+    buffer_free(&list);
+}
+
 void questions_free(struct fleet_questions *questions)
 {
     rules_free(&questions->of_node);

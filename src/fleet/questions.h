@@ -34,6 +34,8 @@ bool questions_add_condition(struct fleet_questions *questions, const char *cond
 /* These two take a list with commas, which replaces any earlier one. */
 bool questions_set_groups(struct fleet_questions *questions, const char *list, struct error *error);
 bool questions_set_columns(struct fleet_questions *questions, const char *list, struct error *error);
+/* The columns for rows of NICs, or else of nodes, when none are named. */
+void questions_set_usual_columns(struct fleet_questions *questions, bool of_nics);
 void questions_free(struct fleet_questions *questions);
 
 /* Adds the name of each label that they ask about. */

@@ -2,7 +2,7 @@
 #ifndef GPUINV_PAST_CARDS_H
 #define GPUINV_PAST_CARDS_H
 
-#include "past/memory.h"
+#include "past/keys.h"
 
 /* What one document tells of time. */
 struct moment {

@@ -1,6 +1,6 @@
 /* A counter is its last value and its recent steps, each [from, to, increase]. Steps that end in the same
- * eighth of the window become one. Those eighths are fixed in time, so the result does not depend on where
- * the fold began. */
+ * part of the window become one. Those parts are fixed in time, so the result does not depend on where the
+ * fold began. */
 #include "past/growth.h"
 
 #include "base/clock.h"
@@ -31,7 +31,7 @@ static void add_step(cJSON *entry, const struct counter *counter, uint64_t now, 
     steps = steps ? steps : cJSON_AddArrayToObject(entry, MEMORY(steps));
     cJSON *last = steps->child ? steps->child->prev : NULL;
     uint64_t from = json_count(entry, MEMORY(at));
-    uint64_t length = window_of(counter) / PARTS_OF_WINDOW;
+    uint64_t length = counter->period < SECONDS_PER_DAY ? counter->period : counter->period / PARTS_OF_WINDOW;
     if (last && part_of(last, STEP_TO) / length == now / length) {
         from = part_of(last, STEP_FROM);
         increase += part_of(last, STEP_INCREASE);

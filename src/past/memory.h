@@ -1,20 +1,9 @@
 /* What is remembered of a node, and the one fold that keeps it. It is a JSON object, which is also its file's
- * format. Times in it are seconds since 1970, and come from collected_at. */
+ * format. */
 #ifndef GPUINV_PAST_MEMORY_H
 #define GPUINV_PAST_MEMORY_H
 
-#include "document/document.h"
-
-#define MEMORY_FORMAT 1
-
-struct memory_keys {
-    char format, since, at, forgotten_at, product, serial_hash, uuid_hash, boot_id, booted_at, cards;
-    char is_nic, seen_at, known_at, missing, may_leave, counters,
-        faults;                   /* of a card, beside its keys from gpus or nics */
-    char name, port, last, steps; /* of a counter */
-    char code, open, starts;      /* of a fault */
-};
-#define MEMORY(path) KEY_PATH(memory_keys, path)
+#include "past/keys.h"
 
 /* False, with the cause, for a value that the fold cannot go on from. */
 bool memory_check(const cJSON *memory, struct error *error);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "checks/check.h"
 #include "document/evidence.h"
+#include "document/verdict.h"
 #include "probe/answer.h"
 
 #include <stdlib.h>
@@ -261,6 +262,9 @@ static bool gpu_value_is_in_doubt(const struct query_path *path, const cJSON *do
          !json_get(gpu, GPU(pci.device_id))) &&
         evidence_may_lack_gpus(document))
         return true;
+    if (text_equal(path->text, OF_GPUS(usable)))
+        return gpu_state_is_in_doubt(document, gpu) ||
+               (!json_is_true(gpu, GPU(usable)) && document_verdict(document) == VERDICT_UNVERIFIED);
     if (text_equal(path->text, OF_GPUS(state)))
         return gpu_state_is_in_doubt(document, gpu);
     if (text_starts(path->text, OF_GPUS(nearest_nics)))
@@ -277,7 +281,8 @@ static bool total_is_in_doubt(const char *path, const cJSON *document)
     if (text_starts(path, DOCUMENT(summary.states)))
         return evidence_may_lack_gpus(document) ||
                holds_for_some(gpu_state_is_in_doubt, document, DOCUMENT(gpus));
-    if (text_starts(path, DOCUMENT(summary.models)) || text_equal(path, DOCUMENT(summary.memory_bytes)))
+    if (text_starts(path, DOCUMENT(summary.models)) || text_equal(path, DOCUMENT(summary.model)) ||
+        text_equal(path, DOCUMENT(summary.memory_bytes)))
         return evidence_may_lack_gpus(document) ||
                holds_for_some(is_poorly_described, document, DOCUMENT(gpus));
     return (text_equal(path, DOCUMENT(gpus)) || text_equal(path, DOCUMENT(summary.gpu_count))) &&

@@ -27,6 +27,7 @@ h100:
         kind: discrete
         class: gpu
         state: ready
+        usable: true
         seen_by: [pci, opencl, cuda, nvml]
         vendor: NVIDIA
         model: NVIDIA H100 80GB HBM3
@@ -103,6 +104,8 @@ hgx-h100:
       memory_bytes: 684166479872
       states: {ready: 8, no_driver: 0, passthrough: 0, lost: 0, driver_error: 0, unknown: 0}
       models: [{model: NVIDIA H100 80GB HBM3, count: 8}]
+      model: NVIDIA H100 80GB HBM3
+      driver_version: 580.178.04
       nic_count: 0
       nvswitch_count: 4
       verdict: pass

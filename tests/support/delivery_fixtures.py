@@ -122,9 +122,10 @@ def with_defaults(defaults, more):
 
 
 def complaint(result, status):
-    """The one line with which a run failed."""
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1), result.stderr
-    return result.stderr
+    """The one line with which a run failed. A folder that cannot be written also keeps no memory, and says so."""
+    lines = [line for line in result.stderr.splitlines(True) if not line.endswith("memory is not kept up to date\n")]
+    assert (result.returncode, result.stdout, len(lines)) == (status, "", 1), result.stderr
+    return lines[0]
 
 
 def silent(result):

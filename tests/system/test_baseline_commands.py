@@ -186,3 +186,10 @@ def test_redact_covers_a_short_label_that_a_rule_quotes(machine, written):
 def test_csv_names_a_code_once_however_many_rules_break(machine, written):
     path = written(baseline(profile("gpus.settings.ecc: false, gpus.model: x")))
     assert machine("h100").run("--format", "csv", "--baseline", path).stdout.count(MISMATCH) == 1
+
+
+def test_a_gpu_with_an_ignored_finding_is_usable_to_a_rule(machine, written):
+    node = machine("power-brake")
+    check = ["check", "--baseline", written(baseline(profile("gpus.usable: true")))]
+    assert MISMATCH in node.run(*check).stdout
+    assert node.run(*check, "--ignore", "power_brake").returncode == 0

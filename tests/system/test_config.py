@@ -61,7 +61,8 @@ def test_an_unquoted_sign_beyond_ascii_is_kept_and_named(node, config, value, na
 def test_with_no_endpoint_the_timer_keeps_its_file_current(node, config, tmp_path, content):
     state = tmp_path / "lib" / "gpuinv"
     assert silent(node.run("push", *config(content), "-o", state / "node.json", "--state-dir", state))
-    assert checked((state / "node.json").read_text()) and os.listdir(state) == ["node.json"]
+    assert checked((state / "node.json").read_text()) and sorted(os.listdir(state)) == [
+        ".memory.lock", "memory.json", "node.json"]
     assert "nowhere to deliver" in complaint(node.run("push", *config(content)), 2)
 
 

@@ -84,7 +84,7 @@ def test_no_node_is_no_clean_bill_of_health(fleet):
     ("--group-by host.id,host.id,host.id,host.id,host.id", "more than 4"),
     ("--group-by host.id --find x", "--group-by"),
     ("--columns node_id", "needs --format csv"), ("--format csv --columns rack", "no path 'rack'"),
-    ("--at 2025", "is not a date"), ("--format hosts", "html or hostlist")])
+    ("--at 2025", "is not a date"), ("--format hosts", "hostlist")])
 def test_a_mistake_is_refused(fleet, arguments, message):
     result = fleet(*arguments.split(), nodes=[])
     assert (result.returncode, result.stdout) == (2, "") and message in result.stderr

@@ -35,8 +35,8 @@ def test_a_row_has_the_gpus_record_with_its_node(render):
     document = documents.node(changes={"findings": FINDINGS, "gpus.0.memory_bytes": 2**64 - 1})
     rows = [validate.parse(line) for line in render("ndjson", document).splitlines()]
     assert [row.pop("findings") for row in rows] == [FINDINGS] + [FINDINGS[1:]] * 7
-    assert rows == [{**{key: document[key] for key in ("collected_at", "complete", "host", "labels")}, **gpu}
-                    for gpu in document["gpus"]]
+    assert rows == [{**{key: document[key] for key in ("collected_at", "complete", "host", "labels")}, **gpu,
+                     "usable": False} for gpu in document["gpus"]]
 
 
 @pytest.mark.parametrize("text, cell", [

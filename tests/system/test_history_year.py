@@ -2,7 +2,6 @@
 import collections
 import json
 import os
-import shutil
 
 import pytest
 
@@ -61,10 +60,10 @@ def test_each_card_that_moved_has_one_story(gpuinv, year):
 
 
 @pytest.mark.parametrize("day", [0, min(ROLLOUTS) + 1, 150, 290, 364])
-def test_fleet_at_a_day_is_fleet_on_that_days_files(gpuinv, year, tmp_path, day):
-    for path in {name: path for written, name, path in year.files if written <= day}.values():
-        (tmp_path / path.parent.name).mkdir()
-        shutil.copy(path, tmp_path / path.parent.name)
+def test_fleet_at_a_day_is_fleet_on_the_files_until_then(gpuinv, year, tmp_path, day):
+    for path in [path for written, _, path in year.files if written <= day]:
+        (tmp_path / path.parent.name).mkdir(exist_ok=True)
+        os.link(path, tmp_path / path.parent.name / path.name)
     for options in (["--json", "--group-by", "gpus.driver.version"], ["--format", "csv"], []):
         then, copy = (gpuinv("fleet", ".", "--stale", "999d", *options, *more, cwd=folder) for folder, more in (
             (year.folder, ["--at", moment(day)[:10]]), (tmp_path, [])))

@@ -58,7 +58,7 @@ def run_slurm_check(folder, settings):
         (folder / name).chmod(0o755)
     result = subprocess.run(["sh", TESTS.parent / "contrib/slurm/slurm-check"], capture_output=True, text=True,
                             env={**os.environ, "GPUINV_SLURM_SETTINGS": settings, "SLURMD_NODENAME": "n1"})
-    return (folder / "calls").read_text().split(" ", 3)[3], result.stderr
+    return (folder / "calls").read_text().partition(" --state-dir /var/lib/gpuinv ")[2], result.stderr
 
 
 def test_the_settings_of_slurm_check(tmp_path, save):

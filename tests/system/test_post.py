@@ -302,7 +302,7 @@ def test_secrets_stay_out_of_messages_and_files(node, server, token, tmp_path):
     assert [request.path for request in server.requests] == ["/a?sig=hunter2query", "/b", "/hooks/hunter2path"]
     basic = server.requests[1].headers["Authorization"].removeprefix("Basic ")
     kept = [path.read_text() for path in (tmp_path / "state").rglob("*") if path.is_file()]
-    assert all("[hidden]" in line for line in lines) and len(kept) == 13
+    assert all("[hidden]" in line for line in lines) and len(kept) == 15
     assert not re.search(f"hunter2|7f3a9c1e5b|{basic}", "".join(lines + kept))
 
 
