@@ -13,5 +13,9 @@ bench-fleet: $(BUILD)/gpuinv $(BUILD)/bench/measure $(BUILD)/bench/read $(DUCKDB
 bench-history: $(BUILD)/gpuinv $(BUILD)/bench/measure fakes
 	$(TEST_ENVIRONMENT) PYTHONPATH=tests/support $(PYTHON) tests/bench/history.py
 
+$(BUILD)/slurm-nvml/gpu_nvml.so: tests/integration/slurm-nvml-plugin
+	$< $(@D)
+
+test-integration: $(BUILD)/slurm-nvml/gpu_nvml.so $(BUILD)/fakes/nvml_for_slurm.so
 test-integration: $(BUILD)/gpuinv fakes ## against a kernel under QEMU, nginx, Slurm, OpenSearch, Kubernetes and promtool; needs root and micromamba
 	$(PYTEST) tests/integration $(PYTEST_FLAGS)

@@ -25,7 +25,7 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 .PHONY: demo demo-cluster fuzz bench bench-collect bench-nics format lint lint-format lint-tidy lint-scripts lint-warnings
 
 # Fakes stand for drivers, so they are built without the program's flags and sanitizers.
-$(BUILD)/fakes/system.so $(BUILD)/fakes/libcurl.so: $(BUILD)/fakes/%.so: tests/fakes/%.c
+$(addprefix $(BUILD)/fakes/,system.so libcurl.so nvml_for_slurm.so): $(BUILD)/fakes/%.so: tests/fakes/%.c
 	@mkdir -p $(@D)
 	$(CC) $(REQUIRED_CPPFLAGS) $(REQUIRED_CFLAGS) -O2 -shared -fPIC -o $@ $< -ldl
 

@@ -65,17 +65,41 @@ void policy_free(struct policy *policy)
     names_free(&policy->ignored);
 }
 
-static bool ignores(const char *item, const cJSON *document, const cJSON *finding)
+/* The device is NULL for a finding about the whole node. */
+static bool ignores_for(const struct policy *policy, const char *code, const cJSON *document,
+                        const cJSON *device)
+{
+    bool is_named = false;
+    for (size_t i = 0; i < policy->ignored.count && !is_named; i++) {
+        const char *item = policy->ignored.items[i];
+        if (!text_starts(item, code))
+            continue;
+        char *id = text_clean(item + strlen(code), strlen(item) - strlen(code));
+        is_named =
+            !*id || (*id == ':' && device && document_device_is_named(document, device, text_trim(id + 1)));
+        free(id);
+    }
+    return is_named;
+}
+
+/* One gpu_missing tells of all the cards that have left, so each must be named. */
+static bool ignores(const struct policy *policy, const cJSON *document, const cJSON *finding)
 {
     const char *code = json_text(finding, FINDING(code));
-    if (!text_starts(item, code))
-        return false;
-    char *id = text_clean(item + strlen(code), strlen(item) - strlen(code));
-    const cJSON *device = document_find_device(document, finding_subject(finding));
-    bool is_named =
-        !*id || (*id == ':' && device && document_device_is_named(document, device, text_trim(id + 1)));
-    free(id);
-    return is_named;
+    if (ignores_for(policy, code, document, document_find_device(document, finding_subject(finding))))
+        return true;
+    size_t counts[2] = {0};
+    const cJSON *missing;
+    cJSON_ArrayForEach (missing, json_get(document, DOCUMENT(past.missing))) {
+        if (!text_equal(code, json_get(missing, MISSING(gpu_id)) ? "gpu_missing" : "nic_missing") ||
+            (finding_subject(finding) && !text_equal(finding_subject(finding), finding_subject(missing))))
+            continue;
+        cJSON *card = json_copy(missing);
+        json_set(card, GPU(id), json_string(finding_subject(missing)));
+        counts[ignores_for(policy, code, NULL, card)]++;
+        cJSON_Delete(card);
+    }
+    return counts[true] && !counts[false];
 }
 
 static bool has_finding(const cJSON *document, const char *code, const char *path)
@@ -145,8 +169,10 @@ static void mark_usable_gpus(cJSON *document)
         const cJSON *finding;
         cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
             const char *id = json_text(finding, FINDING(gpu_id));
-            is_usable &=
-                finding_verdict(finding) == VERDICT_PASS || (id && !text_equal(id, json_text(gpu, GPU(id))));
+            bool is_harmless = json_is_true(finding, FINDING(ignored)) ||
+                               (finding_verdict(finding) == VERDICT_PASS &&
+                                !text_equal(json_text(finding, FINDING(code)), "compute_prohibited"));
+            is_usable &= is_harmless || (id && !text_equal(id, json_text(gpu, GPU(id))));
         }
         json_set(gpu, GPU(usable), cJSON_CreateBool(is_usable));
     }
@@ -156,9 +182,8 @@ static void mark(const struct policy *policy, cJSON *document)
 {
     cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings))) {
-        for (size_t i = 0; i < policy->ignored.count; i++)
-            if (ignores(policy->ignored.items[i], document, finding))
-                json_set(finding, FINDING(ignored), cJSON_CreateTrue());
+        if (ignores(policy, document, finding))
+            json_set(finding, FINDING(ignored), cJSON_CreateTrue());
         if (text_equal(json_text(finding, FINDING(severity)), SEVERITY_WARNING) &&
             escalates(policy, document, json_text(finding, FINDING(code))))
             json_set(finding, FINDING(escalated), cJSON_CreateTrue());

@@ -99,7 +99,8 @@ static void judge_board(const struct subject *subject)
     }
     if (size)
         raise_finding(subject,
-                      "The board has places for %zu GPUs, but %zu are on the PCI bus. " MISSING_ADVICE,
+                      "The board has places for %zu GPUs, but %zu are on the PCI bus. Drain the node and "
+                      "power-cycle it; if a GPU is out on purpose, set expect-gpus.",
                       (modules / size + 1) * size, modules);
 }
 

@@ -171,13 +171,13 @@ static void judge_errors(const struct subject *subject, const cJSON *device)
     if (fatal || nonfatal)
         raise_finding(subject,
                       "Uncorrectable PCIe errors since boot: %" PRIu64 " fatal, %" PRIu64
-                      " not. Look for AER in dmesg; if they recur, %s.",
+                      " other. Look for AER in dmesg; if they recur, %s.",
                       fatal, nonfatal, advise(subject));
     else if (bridge)
         raise_finding(
             subject,
             "Uncorrectable PCIe errors since boot at the bridges above it, the lowest being %s: %" PRIu64
-            " fatal, %" PRIu64 " not. Look for AER in dmesg; if they recur, %s.",
+            " fatal, %" PRIu64 " other. Look for AER in dmesg; if they recur, %s.",
             bridge, json_count(device, GPU(pci.bridge_errors.fatal)),
             json_count(device, GPU(pci.bridge_errors.nonfatal)), advise(subject));
 }

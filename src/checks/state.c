@@ -62,7 +62,7 @@ void check_driver(const struct subject *subject)
              !state_is_caused_by(subject->gpu, CAUSE_FOREIGN_LIBRARY) &&
              !state_is_caused_by(subject->gpu, CAUSE_FABRIC_NOT_READY))
         raise_with_reason(subject, "The driver fails for the GPU",
-                          "Look in dmesg, then reload or reinstall the driver.");
+                          "Look in dmesg for the cause; if it names none, reload the driver.");
 }
 
 /* Recovering the IMEX domain is a matter for the rack, and an action without a name may be as harmless. */

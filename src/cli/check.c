@@ -11,16 +11,18 @@ struct verdict_keys {
 };
 #define VERDICT(path) KEY_PATH(verdict_keys, path)
 
-/* A count or a rule that is off may follow from what else is wrong, and so makes the poorer reason for a
- * drain. */
+/* A driver's error, a count or a rule that is off may follow from what else is wrong, and so makes the poorer
+ * reason for a drain. */
 static int rank(const cJSON *finding)
 {
     if (!finding_fails(finding))
-        return finding_verdict(finding) == VERDICT_UNVERIFIED ? 3 : 4;
+        return finding_verdict(finding) == VERDICT_UNVERIFIED ? 4 : 5;
     if (json_is_true(finding, FINDING(escalated)))
-        return 2;
-    return finding_is_of_baseline(finding) ||
-           text_equal(json_text(finding, FINDING(code)), "gpu_count_mismatch");
+        return 3;
+    const char *code = json_text(finding, FINDING(code));
+    return finding_is_of_baseline(finding) || text_equal(code, "gpu_count_mismatch")
+               ? 2
+               : text_equal(code, "driver_error");
 }
 
 static int compare_ranks(const cJSON *a, const cJSON *b)
@@ -34,6 +36,7 @@ static bool shares_line_with_next(const cJSON *finding)
 {
     return (finding_is_of_baseline(finding) || !finding_fails(finding)) && finding->next &&
            finding_verdict(finding) == finding_verdict(finding->next) &&
+           json_agree(finding, finding->next, FINDING(ignored)) &&
            text_equal(json_text(finding, FINDING(message)), json_text(finding->next, FINDING(message)));
 }
 
@@ -51,7 +54,11 @@ static void print_findings(const cJSON *document, enum verdict verdict, struct b
         if (shares_line_with_next(finding))
             continue;
         bool is_all = gpus_named > 1 && gpus_named == json_count(document, DOCUMENT(summary.gpu_count));
-        print_line(out, "%s%s: %s", json_text(finding, FINDING(code)), is_all ? " all" : buffer_text(&ids),
+        print_line(out, "%s%s%s: %s",
+                   verdict != VERDICT_PASS                   ? ""
+                   : json_is_true(finding, FINDING(ignored)) ? "ignored: "
+                                                             : "warning: ",
+                   json_text(finding, FINDING(code)), is_all ? " all" : buffer_text(&ids),
                    json_text(finding, FINDING(message)));
         buffer_free(&ids);
         gpus_named = 0;
@@ -86,8 +93,10 @@ static enum status write_verdict(const struct options *options, cJSON *document,
         struct buffer out = {0};
         if (verdict != VERDICT_PASS)
             print_findings(document, verdict, &out);
-        if (options->verbose)
+        if (options->verbose) {
+            print_findings(document, VERDICT_PASS, &out);
             print_areas(json_get(result, VERDICT(areas)), verdict, &out);
+        }
         status = output_write(options, &out);
     } else {
         status = output_render(options, output_format(options), result);

@@ -66,7 +66,13 @@ static void add_attribute(cJSON *list, const char *source, const char *name, cJS
         is_known |= !cJSON_IsNull(value);
         differs |= !json_equal(value, values->child);
     }
-    if (!is_known || !(differs || wants_all)) {
+    /* Two lists of one source may give the same. */
+    bool is_repeated = false;
+    for (const cJSON *other = list->child; other; other = other->next)
+        is_repeated |= text_equal(json_text(other, COMPARISON(name)), name) &&
+                       text_equal(json_text(other, COMPARISON(source)), source) &&
+                       json_equal(json_get(other, COMPARISON(values)), values);
+    if (!is_known || is_repeated || !(differs || wants_all)) {
         cJSON_Delete(values);
         return;
     }

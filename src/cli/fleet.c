@@ -91,7 +91,8 @@ static enum status judge_questions(const struct fleet *fleet, bool is_strict)
                  brief, fleet->all_count);
     if (fleet->node_count || !fleet->all_count)
         return STATUS_OK;
-    diagnose("--where picks no node; a value must match whole, and * stands for any text");
+    if (!fleet->doubtful->child)
+        diagnose("--where picks no node; a value must match whole, and * stands for any text");
     return is_strict ? STATUS_NO : STATUS_OK;
 }
 

@@ -96,7 +96,8 @@ static void add_only_on(enum side side, const struct sighting *sightings, size_t
             end++;
         if (first->side != side || sightings[end - 1].side != side || first->is_hidden)
             continue;
-        if (!told || compare_codes(told, first) || !told->device_id != !first->device_id) {
+        if (!told || compare_codes(told, first) || !told->device_id != !first->device_id ||
+            !json_agree(told->finding, first->finding, FINDING(message))) {
             change = change_add(changes, side == NEW ? "finding_raised" : "finding_cleared");
             json_set(change, CHANGE(code), json_copy(json_get(first->finding, FINDING(code))));
             json_set(change, CHANGE(field), json_copy(json_get(first->finding, FINDING(path))));

@@ -98,6 +98,7 @@ static void follow(cJSON *card, cJSON *device, const cJSON *document, uint64_t n
     if (json_is_true(device, GPU(pci.removable)) || json_is_true(document, DOCUMENT(host.laptop)) ||
         (!is_nic && (document_gpu_is_minor(device) || text_equal(json_text(device, GPU(kind)), "virtual"))))
         json_set(card, MEMORY(may_leave), cJSON_CreateTrue());
+    cJSON_Delete(json_detach(card, MEMORY(is_forgotten)));
 }
 
 static struct pairing start_pairing(cJSON *cards, const struct device_kind *kind, const cJSON *devices)
@@ -167,8 +168,8 @@ void cards_advance(cJSON *cards, const struct device_kind *kind, cJSON *document
     }
     for (size_t i = 0; i < pairing.card_count; i++) {
         cJSON *card = pairing.cards[i];
-        if (card && (json_get(card, MEMORY(may_leave)) || (has_new_model && !holds_chip(devices, card)) ||
-                     !can_be_lost(kind, document, moment)))
+        if (card && (json_get(card, MEMORY(may_leave)) || json_get(card, MEMORY(is_forgotten)) ||
+                     (has_new_model && !holds_chip(devices, card)) || !can_be_lost(kind, document, moment)))
             cJSON_Delete(cJSON_DetachItemViaPointer(cards, card));
         else if (card)
             json_set(card, MEMORY(missing), cJSON_CreateTrue());

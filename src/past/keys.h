@@ -9,7 +9,7 @@
 struct memory_keys {
     char format, since, at, forgotten_at, product, serial_hash, uuid_hash, boot_id, booted_at, cards;
     /* Of a card, beside its keys from gpus or nics. */
-    char is_nic, seen_at, known_at, missing, may_leave, counters, faults;
+    char is_nic, seen_at, known_at, missing, may_leave, is_forgotten, counters, faults;
     char name, port, last, steps; /* of a counter */
     char code, open, starts;      /* of a fault */
 };

@@ -179,7 +179,9 @@ bool memory_forget(cJSON *memory, const char *name, time_t now)
         if (!document_device_is_named(NULL, card, name))
             continue;
         is_found = true;
-        /* One that is still there stays watched, or it would pass for a newcomer that makes up for a loss. */
+        /* It may have left since the last run. If not, it stays watched, or it would pass for a newcomer that
+         * makes up for a loss. */
+        json_set(card, MEMORY(is_forgotten), cJSON_CreateTrue());
         cJSON_Delete(json_detach(card, MEMORY(counters)));
         cJSON_Delete(json_detach(card, MEMORY(faults)));
         if (json_get(card, MEMORY(missing)))

@@ -96,6 +96,9 @@ void memory_file_fold(const struct memory_place *place, cJSON *document)
 
 bool memory_file_forget(const char *state_folder, const struct names *names, struct error *error)
 {
+    if (names->count && access(state_folder, F_OK) != 0)
+        return fail(error, "cannot open %s: %s; name the timer's folder with --state-dir", state_folder,
+                    strerror(errno));
     int held = lock(state_folder, error);
     if (held < 0)
         return false;

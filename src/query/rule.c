@@ -82,6 +82,11 @@ static bool values_hold(const struct rule *rule, const cJSON *value, bool needs_
         return value && is_that_list(rule, value);
     if (!cJSON_IsArray(value) || !value->child)
         return value_test_holds(&rule->value, &rule->path, value_text(value));
+    /* A list that has a refused name is refused, whatever else it has. */
+    const struct value_test refusal = {.refused = rule->value.refused};
+    for (const cJSON *item = value->child; item; item = item->next)
+        if (!value_test_holds(&refusal, &rule->path, value_text(item)))
+            return false;
     for (const cJSON *item = value->child; item; item = item->next)
         if (value_test_holds(&rule->value, &rule->path, value_text(item)) != needs_all)
             return !needs_all;

@@ -62,14 +62,14 @@ class Cluster:
         self.daemons = []
         self.environment = {"PATH": os.defpath, "SLURM_CONF": str(self.folder / "slurm.conf")}
 
-    def start(self):
+    def start(self, more_config=""):
         folder = self.folder
         folder.chmod(0o755)
         for name in "state", "spool", "bin":
             (folder / name).mkdir()
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "munge.key").chmod(0o600)
-        (folder / "slurm.conf").write_text(CONFIG.format(folder=folder, node=NODE, ports=free_ports()))
+        (folder / "slurm.conf").write_text(CONFIG.format(folder=folder, node=NODE, ports=free_ports()) + more_config)
         self.script("bin/logger", f'printf "%s\\n" "$*" >>{folder}/syslog')
         self.script("run-script", f"GPUINV_SLURM_SETTINGS={folder}/settings exec {SCRIPT}")
         # Only the runs that a test asks for, so that none straddles a change of the node.

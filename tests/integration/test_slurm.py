@@ -103,6 +103,16 @@ def test_own_drain_is_resumed_only_after_a_full_pass(cluster):
     assert cluster.health_check() is None
 
 
+def test_node_that_keeps_relapsing_is_not_resumed(cluster):
+    for episode in range(3):
+        cluster.become("power-brake", settings="resume=yes", forgets=not episode)
+        reason = cluster.health_check()
+        assert reason.startswith("[gpuinv] power_brake")
+        cluster.become("hgx-h100", settings="resume=yes", forgets=False)
+        assert (cluster.health_check() is None) == (episode < 2)
+    assert "stays drained: fault_recurring" in cluster.syslog()
+
+
 @pytest.mark.parametrize("like, config", UNVERIFIED.values(), ids=UNVERIFIED)
 def test_unverified_node_is_neither_drained_nor_resumed(cluster, like, config):
     cluster.become(like, config=config, settings="resume=yes\n" + ("health-sources=all" if config else ""))

@@ -107,6 +107,24 @@ def test_a_guest_loses_a_gpu_within_one_boot_but_never_a_nic(node):
     assert node.codes() == ["gpu_missing"]
 
 
+def test_a_card_can_be_forgotten_before_the_timer_has_missed_it(node, gpuinv):
+    node.take()
+    node.pull(CARDS[0])
+    assert gpuinv("forget", "--state-dir", node.state, CARDS[0], CARDS[1]).returncode == 0
+    assert node.codes() == []
+    node.pull(CARDS[1])
+    assert node.codes() == ["gpu_missing"]
+
+
+def test_missing_cards_are_ignored_by_name(node):
+    serial = node.take()["gpus"][1]["serial"]
+    for address in CARDS[0], CARDS[1], NIC:
+        node.pull(address)
+    for names, status in ([CARDS[0]], 1), ([CARDS[0], serial], 0):
+        ignored = [f"--ignore=gpu_missing:{name}" for name in names] + [f"--ignore=nic_missing:{NIC}"]
+        assert node.run("check", "--state-dir", node.state, "--fail-on", "nic_missing", *ignored).returncode == status
+
+
 def test_a_run_without_the_bus_forgets_nothing(node):
     node.take()
     node.pull(CARDS[0])

@@ -182,3 +182,11 @@ def test_a_card_is_shown_for_its_return(gpuinv, tmp_path):
     assert gpuinv("show", "serial-a-7", "--from", tmp_path).returncode == 1
     assert "--node" in gpuinv("check", "--from", tmp_path).stderr
     assert gpuinv("check", "--from", tmp_path, "--node", "b").returncode == 0
+
+
+def test_each_card_keeps_its_own_message_in_the_history(gpuinv, tmp_path):
+    save(tmp_path, server("a"), NOW - DAY)
+    findings = [{"code": "x", "severity": "error", "gpu_id": f"0000:0{bus}:00.0", "message": f"Of {bus}."} for bus in (1, 2)]
+    save(tmp_path, {**server("a"), "findings": findings}, NOW)
+    said = gpuinv("history", tmp_path, "--find", "serial-a-1").stdout
+    assert "Of 2." in said and "Of 1." not in said

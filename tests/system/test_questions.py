@@ -91,6 +91,15 @@ def test_usable_is_what_the_report_calls_so(fleet):
     assert len(table(fleet(nodes, "--where", "gpus.usable=true", "--format", "csv"))) == 7
 
 
+def test_a_gpu_that_admits_no_job_is_not_usable(machine):
+    assert [gpu["usable"] for gpu in json.loads(machine("compute-prohibited").run("--json").stdout)["gpus"]] == [False]
+
+
+def test_a_list_of_names_is_refused_for_any_one(fleet):
+    nodes = [documents.node("a"), documents.node("b", {"gpus.*.seen_by": ["pci", "nvml"]})]
+    assert fleet(nodes, "--where", "gpus.seen_by!=cuda", "--format", "hostlist").stdout == "b\n"
+
+
 def test_rows_of_nodes_and_nics_have_their_own_findings(fleet):
     nics = [{"id": "0000:01:00.0", "ports": [], "lost": True}]
     nodes = [documents.node("a", {"schema_version": "1.1.0", "nics": nics}), documents.node("cpu", {"gpus": []})]
@@ -140,7 +149,8 @@ def test_compare(machine, gpuinv, tmp_path):
     assert {"source": "gpus", "name": "driver.version", "values": ["570.86.15", "580.178.04"]} in differing
     assert len(differing) < 9 and len(gpuinv("compare", *sides, "--all").stdout.splitlines()) > 300
     assert gpuinv("compare", sides[0], f"{tmp_path}/new:5").returncode == 2
-    assert "uuid" in machine("hgx-h100").run("compare", "0", "1").stdout
+    lines = machine("hgx-h100").run("compare", "0", "1").stdout.splitlines()
+    assert any("uuid" in line for line in lines) and len(set(lines)) == len(lines)
 
 
 def test_attributes_knows_the_usual_name_of_a_precision(gpuinv):

@@ -207,3 +207,11 @@ def test_redact_is_not_a_config_key(machine, tmp_path):
 
 def test_gpus_that_were_not_asked_are_not_said_to_be_unusable(machine):
     assert "at most 7, expected: 8" in machine("seven-of-eight").run("check", "--expect-gpus=8", "--source=pci").stdout
+
+
+def test_verbose_prints_the_warnings(machine):
+    assert machine("xid-79").run("check", "--verbose").stdout.startswith("warning: xid_logged 0000:")
+
+
+def test_a_reset_is_a_better_reason_than_the_drivers_error(machine):
+    assert machine("gaudi-needs-a-reset").run("check").stdout.startswith("reset_required")
