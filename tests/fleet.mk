@@ -2,13 +2,16 @@
 
 DUCKDB := $(abspath $(BUILD))/duckdb/bin/duckdb
 
-.PHONY: bench-fleet bench-history test-integration
+.PHONY: bench-fleet bench-archive bench-history test-integration
 
 $(DUCKDB):
 	micromamba create --yes --quiet --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge duckdb-cli
 
 bench-fleet: $(BUILD)/gpuinv $(BUILD)/bench/measure $(BUILD)/bench/read $(DUCKDB) fakes
 	$(TEST_ENVIRONMENT) DUCKDB=$(DUCKDB) PYTHONPATH=tests/support $(PYTHON) tests/bench/fleet.py
+
+bench-archive: $(BUILD)/gpuinv $(BUILD)/bench/measure $(DUCKDB) fakes
+	$(TEST_ENVIRONMENT) DUCKDB=$(DUCKDB) PYTHONPATH=tests/support $(PYTHON) tests/bench/archive.py
 
 bench-history: $(BUILD)/gpuinv $(BUILD)/bench/measure fakes
 	$(TEST_ENVIRONMENT) PYTHONPATH=tests/support $(PYTHON) tests/bench/history.py

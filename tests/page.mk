@@ -1,4 +1,4 @@
-# The page of "fleet --format html": its linters, its tests in Chromium, its benchmark and its screenshots.
+# The page of "fleet --format html": its linters, its tests in browsers, its benchmark and its screenshots.
 
 PAGE_TOOLS := $(abspath $(BUILD))/page-tools
 PAGE_MODULES := $(PAGE_TOOLS)/node_modules
@@ -14,7 +14,7 @@ $(PAGE_TOOLS)/installed: tests/page/package.json tests/page/package-lock.json
 	fi
 
 test-page: WORKERS_PER_CORE := 1
-test-page: $(BUILD)/gpuinv $(PAGE_TOOLS)/installed ## the HTML report, in Chromium; needs Node.js 20 and npm
+test-page: $(BUILD)/gpuinv $(PAGE_TOOLS)/installed ## the HTML report, in Chromium and Firefox; needs Node.js 20 and npm
 	$(PAGE_ENVIRONMENT) $(PYTEST_PARALLEL) tests/page $(PYTEST_FLAGS)
 
 lint: lint-page

@@ -101,6 +101,7 @@ bench: ## time collection, NICs, fleet, history and the report; needs micromamba
 	$(MAKE) bench-collect
 	$(MAKE) bench-nics
 	$(MAKE) bench-fleet
+	$(MAKE) bench-archive
 	$(MAKE) bench-history
 	$(MAKE) bench-page
 

@@ -35,6 +35,8 @@ static void reach_back(const struct archive *archive, struct stamp stamp, bool h
     if (archive->history_from || !has_whole_past)
         series_plan_reach_back(archive->documents.plan, stamp.file,
                                from > PAST_SECONDS ? from - PAST_SECONDS : 1);
+    if (archive->trend_from)
+        series_plan_reach_back(archive->documents.plan, stamp.file, archive->trend_from);
 }
 
 static void keep(struct archive *archive, cJSON *document, struct archived entry, bool may_be_newest)

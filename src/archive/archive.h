@@ -40,6 +40,7 @@ struct archive {
     struct time_span span; /* later documents are passed over, and earlier ones opened only for the past */
     time_t history_from;   /* unless 0, each server's documents are wanted from then on, and not only for its
                               newest one's past */
+    time_t trend_from;     /* unless 0, the documents from then on are indexed too */
     const struct reducer *reducer; /* or NULL */
     bool drops_misdated;           /* documents from the future, or from before any gpuinv */
 

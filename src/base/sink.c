@@ -15,6 +15,8 @@ static void write_out(struct sink *sink, const struct buffer *text)
 
 bool sink_drain(struct sink *sink)
 {
+    if (sink->descriptor < 0)
+        return sink->text.length < PIECE_BYTES;
     if (sink->text.length >= PIECE_BYTES) {
         write_out(sink, &sink->text);
         sink->text.length = 0;

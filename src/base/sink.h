@@ -7,8 +7,8 @@
 
 struct sink {
     struct buffer text; /* append here, and then call sink_drain */
-    int descriptor;
-    int reason; /* the errno of the first failure, or 0 */
+    int descriptor;     /* or -1, to gather no more than the first piece */
+    int reason;         /* the errno of the first failure, or 0 */
 };
 
 typedef void sink_producer(struct sink *sink, void *context);

@@ -26,5 +26,7 @@ void checks_pass_marks_on(const cJSON *saved, cJSON *findings);
 cJSON *checks_find(const cJSON *document, const char *codes);
 /* Appends what is known of an item of past.missing. */
 void checks_name_missing(const cJSON *card, struct buffer *out);
+/* Whether nic_degraded is about this port. */
+bool checks_blame_port(const cJSON *document, const cJSON *nic, const cJSON *port);
 
 #endif

@@ -1,6 +1,7 @@
 /* Checks of a NIC's driver and ports. A port that never had a link is normal. */
 #include "base/text.h"
 #include "checks/check.h"
+#include "checks/checks.h"
 #include "document/document.h"
 
 #include <inttypes.h>
@@ -71,6 +72,15 @@ static void judge_port(const struct subject *subject, const cJSON *port, struct 
                       " runs at %g Gb/s, where the node's other ports of this kind run at %g Gb/s. Check its "
                       "cable, transceiver and switch port.",
                       space, index, (double)json_count(port, PORT(rate_mbps)) / 1000, (double)usual / 1000);
+}
+
+bool checks_blame_port(const cJSON *document, const cJSON *nic, const cJSON *port)
+{
+    struct buffer fault = {0};
+    judge_port(&(struct subject){.document = document, .nic = nic}, port, &fault);
+    bool is_faulty = fault.length;
+    buffer_free(&fault);
+    return is_faulty;
 }
 
 void check_nic(const struct subject *subject)

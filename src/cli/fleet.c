@@ -105,7 +105,8 @@ static enum status answer(const struct options *options, const struct fleet_form
                           struct fleet *fleet)
 {
     bool is_roll_up = format->shows_roll_up && !fleet->maker.search;
-    struct roll_up_settings settings = {moment_of(options), options->stale, &options->expected_nodes};
+    struct roll_up_settings settings = {moment_of(options), options->stale, &options->expected_nodes,
+                                        &options->nodes};
     cJSON *roll_up =
         is_roll_up || options->strict || settings.expected->count ? roll_up_make(fleet, &settings) : NULL;
     enum status status = (fleet->maker.search ? format->write_found : format->write)(
@@ -148,6 +149,7 @@ static enum status run_fleet(const struct options *options)
     fleet.maker.describe = format->describe;
     fleet.archive.nodes = nodes.count ? &nodes : NULL;
     fleet.archive.span = (struct time_span){moment_of(options) - options->stale / 1000, options->at};
+    fleet.archive.trend_from = format->shows_trends ? moment_of(options) - PAST_SECONDS : 0;
     fleet_read(&fleet, options->operands, options->operand_count);
 
     bool lacks_nodes = nodes.count && !fleet.all_count;

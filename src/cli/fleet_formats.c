@@ -131,7 +131,8 @@ static const struct fleet_format rows[] = {
     {&hostlist_format, write_host_list, .write_found = write_host_list},
     {&ansible_format, write_inventory, .needs_labels = true},
     {&slurm_format, write_node_lines, .describe = slurm_describe_node},
-    {&html_format, write_page, .describe = page_describe_node, .needs_labels = true, .shows_roll_up = true},
+    {&html_format, write_page, .describe = page_describe_node, .needs_labels = true, .shows_roll_up = true,
+     .shows_trends = true},
 };
 
 const struct fleet_format *fleet_format_named(const char *name)

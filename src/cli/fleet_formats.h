@@ -22,6 +22,7 @@ struct fleet_format {
     node_describer *describe;               /* for one that needs more of a node than the roll-up does */
     bool needs_labels;
     bool shows_roll_up;
+    bool shows_trends;
     bool shows_groups;
 };
 

@@ -13,6 +13,7 @@ static const char *const fact_paths[FACT_COUNT] = {
     [FACT_STATE] = GPU(state),
     [FACT_MODEL] = GPU(model),
     [FACT_SLOT] = GPU(pci.slot),
+    [FACT_MAKER] = GPU(vendor),
     [FACT_VENDOR] = GPU(pci.vendor_id),
     [FACT_CHIP] = GPU(pci.device_id),
     [FACT_MEMORY] = GPU(memory_bytes),

@@ -16,6 +16,7 @@ enum fact {
     FACT_STATE,
     FACT_MODEL,
     FACT_SLOT,
+    FACT_MAKER,
     FACT_VENDOR,
     FACT_CHIP,
     FACT_MEMORY,
@@ -102,7 +103,7 @@ struct fleet_node {
     size_t profile_count;
     size_t place;            /* among the nodes that are picked */
     const cJSON *labels;     /* if the maker needs them */
-    const cJSON *details[3]; /* the describer's */
+    const cJSON *details[4]; /* the describer's */
 };
 
 /* Keeps more of a document in the node's details. */

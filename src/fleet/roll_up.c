@@ -286,20 +286,31 @@ static cJSON *list_duplicates(const struct fleet *fleet)
     return duplicates;
 }
 
-/* Nodes that --where has not picked have still reported. */
-static void add_expected_nodes(const struct fleet *fleet, const struct names *expected, cJSON *roll_up)
+/* Nodes that --where has not picked have still reported, and nothing is known of those that --node leaves
+ * out. */
+static void add_expected_nodes(const struct fleet *fleet, const struct roll_up_settings *settings,
+                               cJSON *roll_up)
 {
-    struct expected_nodes wanted = expected_nodes_start(expected);
+    struct expected_nodes wanted = expected_nodes_start(settings->expected);
     cJSON *unexpected = cJSON_CreateArray();
     const char *last = NULL;
     for (size_t i = 0; i < fleet->all_count; i++) {
         const struct fleet_node *node = fleet->all[i];
-        if (!expected_nodes_answer(&wanted, node->id, node->hostname) && !text_equal(last, node->id)) {
+        if (!expected_nodes_answer(&wanted, node->id, node->hostname) && node->is_picked == TRUTH_YES &&
+            !text_equal(last, node->id)) {
             json_append(unexpected, json_string(node->id));
             last = node->id;
         }
     }
-    json_set(roll_up, ROLL_UP(missing_nodes), expected_nodes_end(&wanted));
+    cJSON *missing = expected_nodes_end(&wanted);
+    struct expected_nodes asked = expected_nodes_start(settings->asked);
+    for (cJSON *name = missing->child, *next; name && asked.count; name = next) {
+        next = name->next;
+        if (!expected_nodes_answer(&asked, name->valuestring, NULL))
+            cJSON_Delete(cJSON_DetachItemViaPointer(missing, name));
+    }
+    cJSON_Delete(expected_nodes_end(&asked));
+    json_set(roll_up, ROLL_UP(missing_nodes), missing);
     json_set(roll_up, ROLL_UP(unexpected_nodes), unexpected);
 }
 
@@ -321,7 +332,7 @@ cJSON *roll_up_make(struct fleet *fleet, const struct roll_up_settings *settings
     if (fleet->maker.questions->groups.count)
         json_set(roll_up, ROLL_UP(groups), list_groups(fleet, settings));
     if (settings->expected->count)
-        add_expected_nodes(fleet, settings->expected, roll_up);
+        add_expected_nodes(fleet, settings, roll_up);
     cJSON_AddItemReferenceToObject(roll_up, ROLL_UP(bad_files), fleet->archive.documents.bad_files);
     return roll_up;
 }

@@ -9,6 +9,7 @@ struct roll_up_settings {
     time_t now;
     int64_t stale;                /* the age in milliseconds beyond which a document is stale */
     const struct names *expected; /* the nodes that should report; empty if not known */
+    const struct names *asked;    /* the only nodes whose documents were read; empty for all */
 };
 
 /* The caller owns the result, which points into the fleet. */

@@ -36,6 +36,7 @@ struct search {
     const struct page *page;
     cJSON *cases;
     struct selection all;
+    bool is_aside; /* it needs no action, whatever its mark */
 };
 
 /* Frees the selection. The detail is gpuinv's words and values from documents in turn, and ends with NULL. */
@@ -101,24 +102,54 @@ static void describe_code(struct search *search, struct group alike, struct sele
         ADD_CASE(search, alike.marks->keys[0], who, "On ", alike.marks->node->id, ": ", message);
 }
 
-/* A case for each code, or for each way in which a rule is broken. */
+static bool is_loss(const cJSON *finding)
+{
+    return text_has_word("gpu_missing nic_missing", json_text(finding, FINDING(code)));
+}
+
+static bool is_growth(const cJSON *finding)
+{
+    return text_has_word("memory_wearing link_errors link_flapping", json_text(finding, FINDING(code)));
+}
+
+static bool is_relapse(const cJSON *finding)
+{
+    return text_equal(json_text(finding, FINDING(code)), "fault_recurring");
+}
+
+static bool is_unverifying(const cJSON *finding)
+{
+    return finding_verdict(finding) == VERDICT_UNVERIFIED;
+}
+
+static bool is_warning(const cJSON *finding)
+{
+    return !finding_fails(finding) && !finding_is_of_baseline(finding) && !is_loss(finding) &&
+           !is_growth(finding) && !is_relapse(finding) && !is_unverifying(finding);
+}
+
+/* A case for each code, or for each message where that tells of one card or rule. A failing node is not
+ * unverified. */
 static void add_findings(struct search *search, bool (*is_wanted)(const cJSON *finding))
 {
     struct fleet *fleet = search->page->fleet;
     struct text_pool *pool = &fleet->maker.texts;
     bool is_by_rule = is_wanted == finding_is_of_baseline;
+    bool is_by_message = is_wanted != finding_fails && is_wanted != is_warning && is_wanted != is_unverifying;
     struct tally tally = {0};
     for (size_t i = 0; i < fleet->node_count; i++)
         for (const cJSON *finding = fleet->nodes[i]->details[DETAIL_FINDINGS]->child; finding;
              finding = finding->next)
-            if (!json_is_true(finding, FINDING(ignored)) && is_wanted(finding))
-                tally_add(&tally,
-                          (struct mark){
-                              .keys = {text_pool_keep(pool, json_text(finding, FINDING(code))),
-                                       is_by_rule ? text_pool_keep(pool, json_text(finding, FINDING(message)))
-                                                  : NULL},
-                              .node = fleet->nodes[i],
-                              .value = finding});
+            if (!json_is_true(finding, FINDING(ignored)) && is_wanted(finding) &&
+                (is_wanted != is_unverifying || fleet->nodes[i]->verdict == VERDICT_UNVERIFIED))
+                tally_add(
+                    &tally,
+                    (struct mark){.keys = {text_pool_keep(pool, json_text(finding, FINDING(code))),
+                                           is_by_message
+                                               ? text_pool_keep(pool, json_text(finding, FINDING(message)))
+                                               : NULL},
+                                  .node = fleet->nodes[i],
+                                  .value = finding});
     for (struct group alike = {0}; group_next(tally_sort(&tally), TALLY_KEYS, &alike);) {
         struct selection who = selection_of(alike);
         (is_by_rule ? describe_rule : describe_code)(search, alike, &who);
@@ -129,8 +160,11 @@ static void add_findings(struct search *search, bool (*is_wanted)(const cJSON *f
 static void find_missing(struct search *search)
 {
     struct selection who = {.absent = json_get(search->page->roll_up, ROLL_UP(missing_nodes))};
+    search->is_aside = search->page->fleet->node_count < search->page->fleet->all_count;
     if (listed(search, ROLL_UP(missing_nodes)))
-        ADD_CASE(search, "No document", &who, "Expected, but not among the documents.");
+        ADD_CASE(search, "No document", &who,
+                 search->is_aside ? "Without one, nothing tells whether --where would pick them."
+                                  : "Expected, but not among the documents.");
 }
 
 static void find_stale(struct search *search)
@@ -168,11 +202,6 @@ static void find_incomplete(struct search *search)
     add_listed(search, ROLL_UP(unknown_gpus), "GPUs in an unknown state", "No source could check them.");
 }
 
-static bool is_warning(const cJSON *finding)
-{
-    return !finding_fails(finding) && !finding_is_of_baseline(finding);
-}
-
 static void find_outliers(struct search *search)
 {
     for (const char *const *key = (const char *const[]){ROLL_UP(outliers), ROLL_UP(splits), NULL}; *key;
@@ -206,6 +235,11 @@ static void find_conflicts(struct search *search)
                "The node's clock is wrong. Nothing tells how old its document is.");
 }
 
+static void find_unexpected(struct search *search)
+{
+    add_listed(search, ROLL_UP(unexpected_nodes), "Not on the list", "--expect-nodes does not name them.");
+}
+
 static void find_unused_profiles(struct search *search)
 {
     for (const cJSON *name = listed(search, ROLL_UP(unused_profiles)); name; name = name->next)
@@ -223,7 +257,7 @@ static void find_unread_files(struct search *search)
     }
 }
 
-/* The most urgent first. */
+/* The most urgent first. A notice needs no action. */
 static const struct concern {
     const char *key;
     const char *title;
@@ -231,24 +265,22 @@ static const struct concern {
     /* It has one of these: */
     void (*find)(struct search *search);
     bool (*has_finding)(const cJSON *finding);
-    const char *list; /* of the roll-up, which makes one case with these words */
-    const char *case_title;
-    const char *detail;
 } concerns[] = {
     {"failing", "Failing", "failing", .has_finding = finding_fails},
+    {"lost", "Missing cards", "warning", .has_finding = is_loss},
     {"missing", "Never reported", "missing", .find = find_missing},
     {"stale", "Stale", "stale", .find = find_stale},
-    {"unverified", "Unverified", "unverified", .list = ROLL_UP(unverified_nodes),
-     "Neither passing nor failing", "gpuinv could not see enough to tell."},
+    {"unverified", "Unverified", "unverified", .has_finding = is_unverifying},
+    {"worsening", "Getting worse", "warning", .has_finding = is_growth},
+    {"recurring", "Keeps coming back", "warning", .has_finding = is_relapse},
     {"incomplete", "Incomplete", "warning", .find = find_incomplete},
     {"baseline", "Baseline", "warning", .has_finding = finding_is_of_baseline},
     {"warnings", "Warnings", "warning", .has_finding = is_warning},
+    {"conflicts", "Conflicts", "warning", .find = find_conflicts},
+    {"unread", "Unread files", "warning", .find = find_unread_files},
     {"outliers", "Outliers", "notice", .find = find_outliers},
-    {"conflicts", "Conflicts", "notice", .find = find_conflicts},
-    {"unexpected", "Not expected", "notice", .list = ROLL_UP(unexpected_nodes), "Not on the list",
-     "--expect-nodes does not name them."},
+    {"unexpected", "Not expected", "notice", .find = find_unexpected},
     {"unused", "Unused profiles", "notice", .find = find_unused_profiles},
-    {"unread", "Unread files", "notice", .find = find_unread_files},
 };
 
 static int compare_cases(const cJSON *a, const cJSON *b)
@@ -258,6 +290,7 @@ static int compare_cases(const cJSON *a, const cJSON *b)
     return (left < right) - (left > right);
 }
 
+/* As the lists count them, so a node that is stale and failing is among both. */
 static cJSON *describe_legend(const struct page *page)
 {
     cJSON *legend = cJSON_CreateObject();
@@ -266,9 +299,13 @@ static cJSON *describe_legend(const struct page *page)
          *mark; mark++) {
         struct selection who = {
             .absent = text_equal(*mark, "missing") ? json_get(page->roll_up, ROLL_UP(missing_nodes)) : NULL};
-        for (size_t i = 0; i < page->fleet->node_count; i++)
-            if (text_equal(concerns_mark_node(page, page->fleet->nodes[i]), *mark))
-                selection_add(&who, page->fleet->nodes[i]);
+        for (size_t i = 0; i < page->fleet->node_count; i++) {
+            const struct fleet_node *node = page->fleet->nodes[i];
+            if (text_equal(*mark, "stale")        ? roll_up_is_stale(page->settings, node)
+                : text_equal(*mark, "unverified") ? node->verdict == VERDICT_UNVERIFIED
+                                                  : text_equal(concerns_mark_node(page, node), *mark))
+                selection_add(&who, node);
+        }
         json_set(legend, *mark, selection_end(&who, page->fleet));
     }
     return legend;
@@ -283,12 +320,13 @@ void concerns_describe(const struct page *page, cJSON *data)
         struct search search = {.page = page, .cases = cJSON_AddArrayToObject(entry, PAGE(cases))};
         if (concern->find)
             concern->find(&search);
-        else if (concern->has_finding)
-            add_findings(&search, concern->has_finding);
         else
-            add_listed(&search, concern->list, concern->case_title, concern->detail);
+            add_findings(&search, concern->has_finding);
         json_sort(search.cases, compare_cases);
-        selection_join(&action, &search.all);
+        bool needs_action = !search.is_aside && !text_equal(concern->mark, "notice");
+        if (needs_action)
+            selection_join(&action, &search.all);
+        json_set(entry, PAGE(needs_action), cJSON_CreateBool(needs_action));
         json_set(entry, PAGE(key), json_string(concern->key));
         json_set(entry, PAGE(title), json_string(concern->title));
         json_set(entry, PAGE(mark), json_string(concern->mark));
@@ -298,6 +336,8 @@ void concerns_describe(const struct page *page, cJSON *data)
         else
             cJSON_Delete(entry);
     }
+    json_set(data, PAGE(total),
+             json_unsigned(page->fleet->node_count + (size_t)cJSON_GetArraySize(action.absent)));
     json_set(data, PAGE(action), selection_end(&action, page->fleet));
     json_set(data, PAGE(legend), describe_legend(page));
 }

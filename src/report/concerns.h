@@ -14,6 +14,7 @@ struct page {
 enum {
     DETAIL_HOST,
     DETAIL_NICS,
+    DETAIL_CARDS,
     DETAIL_FINDINGS,
 };
 
@@ -21,7 +22,7 @@ enum {
 const char *concerns_mark_node(const struct page *page, const struct fleet_node *node);
 /* failing, warning or notice. */
 const char *concerns_mark_finding(const cJSON *finding);
-/* Sets the keys concerns, action and legend. */
+/* Sets the keys concerns, action, total and legend. */
 void concerns_describe(const struct page *page, cJSON *data);
 
 #endif

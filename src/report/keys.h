@@ -5,10 +5,13 @@
 #include "fleet/keys.h"
 
 struct page_keys {
-    char version, as_of, unpicked_count, summary, models, shared, concerns, action, legend, versions, missing;
-    char usable, version_order;                /* of a GPU; the order of all versions */
-    char count, hosts, omitted, nodes;         /* of a selection */
-    char key, title, mark, cases, detail, who; /* of a concern, a case or a finding */
+    char version, as_of, unpicked_count, total, summary, models, shared, concerns, action, legend, charts,
+        missing;
+    char version_order, days, changes, has_more_changes;
+    char is_faulty;                                          /* of a port */
+    char count, hosts, omitted, nodes;                       /* of a selection */
+    char key, title, mark, needs_action, cases, detail, who; /* of a concern, a case or a finding */
+    char subject, noun, bars;                                /* of a chart */
 };
 #define PAGE(path) KEY_PATH(page_keys, path)
 

@@ -4,9 +4,10 @@
 #include "base/set.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "base/version_order.h"
+#include "checks/checks.h"
+#include "report/charts.h"
 #include "report/keys.h"
-#include "report/selection.h"
+#include "report/trends.h"
 
 #include <sha2.h>
 #include <stdlib.h>
@@ -28,9 +29,12 @@ EMBED(page_script,
       FILE_OF("host_list.js")
       FILE_OF("actions.js")
       FILE_OF("totals.js")
+      FILE_OF("trends.js")
       FILE_OF("map.js")
+      FILE_OF("search.js")
       FILE_OF("table.js")
       FILE_OF("details.js")
+      FILE_OF("address.js")
       FILE_OF("report.js"));
 /* clang-format on */
 
@@ -46,11 +50,47 @@ static cJSON *describe_nics(const cJSON *document)
 {
     cJSON *nics = cJSON_CreateArray();
     const cJSON *nic;
-    cJSON_ArrayForEach (nic, json_get(document, DOCUMENT(nics)))
-        json_append(nics, json_pick(nic, (const char *const[]){NIC(id), NIC(model), NIC(board_id),
-                                                               NIC(firmware_version), NIC(rdma_device),
-                                                               NIC(ports), NULL}));
+    cJSON_ArrayForEach (nic, json_get(document, DOCUMENT(nics))) {
+        cJSON *entry =
+            json_pick(nic, (const char *const[]){NIC(id), NIC(model), NIC(board_id), NIC(firmware_version),
+                                                 NIC(rdma_device), NIC(interfaces), NULL});
+        cJSON *ports = cJSON_AddArrayToObject(entry, NIC(ports));
+        const cJSON *port;
+        cJSON_ArrayForEach (port, json_get(nic, NIC(ports))) {
+            cJSON *shown = json_pick(port, (const char *const[]){PORT(index), PORT(link_layer), PORT(state),
+                                                                 PORT(rate_mbps), NULL});
+            json_set(shown, PAGE(is_faulty),
+                     checks_blame_port(document, nic, port) ? cJSON_CreateTrue() : NULL);
+            json_append(ports, shown);
+        }
+        json_append(nics, entry);
+    }
     return nics;
+}
+
+/* What not every card has, for each GPU and then each NIC, up to the last that has any. */
+static cJSON *describe_cards(const cJSON *document)
+{
+    cJSON *cards = cJSON_CreateArray();
+    for (const struct device_kind *kind = device_kinds; kind < device_kinds + DEVICE_KINDS; kind++) {
+        const cJSON *device;
+        cJSON_ArrayForEach (device, json_get(document, kind->list)) {
+            cJSON *card = json_pick(
+                device, (const char *const[]){kind == &device_kinds[NICS] ? NIC(serial) : GPU(chip_serial),
+                                              GPU(chassis), NULL});
+            const cJSON *partition;
+            cJSON_ArrayForEach (partition, json_get(device, GPU(partitions))) {
+                cJSON *list = json_get(card, GPU(partitions));
+                json_append(list ? list : cJSON_AddArrayToObject(card, GPU(partitions)),
+                            json_pick(partition, (const char *const[]){PARTITION(kind), PARTITION(profile),
+                                                                       PARTITION(uuid), NULL}));
+            }
+            json_append(cards, card);
+        }
+    }
+    while (cards->child && !cards->child->prev->child)
+        cJSON_Delete(cJSON_DetachItemViaPointer(cards, cards->child->prev));
+    return cards;
 }
 
 /* Without what differs from node to node, so that the pool has few of them. */
@@ -61,6 +101,7 @@ void page_describe_node(struct fleet_node *node, const cJSON *document, struct t
         json_set(finding, PAGE(mark), json_string(concerns_mark_finding(finding)));
     node->details[DETAIL_FINDINGS] = text_pool_keep_tree(pool, findings);
     node->details[DETAIL_HOST] = text_pool_keep_tree(pool, describe_host(document));
+    node->details[DETAIL_CARDS] = text_pool_keep_tree(pool, describe_cards(document));
     node->details[DETAIL_NICS] = text_pool_keep_tree(pool, describe_nics(document));
 }
 
@@ -107,7 +148,7 @@ static cJSON *share_gpus(const struct page *page, struct shared *shared, const s
         json_set(entry, GPU(firmware_version), json_string(gpu->facts[FACT_FIRMWARE]));
         json_set_path(entry, GPU(driver.version), json_string(gpu->facts[FACT_DRIVER]));
         json_set_path(entry, GPU(pci.slot), json_string(gpu->facts[FACT_SLOT]));
-        json_set(entry, PAGE(usable), cJSON_CreateBool(roll_up_is_usable(page->settings, node, gpu)));
+        json_set(entry, GPU(usable), cJSON_CreateBool(roll_up_is_usable(page->settings, node, gpu)));
     }
     return share(shared, text_pool_keep_tree(&page->fleet->maker.texts, gpus));
 }
@@ -135,6 +176,7 @@ static cJSON *describe_node(const struct page *page, const struct fleet_node *no
     json_append(row, share_gpus(page, shared, node));
     json_append(row, share(shared, node->details[DETAIL_NICS]));
     json_append(row, share(shared, node->details[DETAIL_FINDINGS]));
+    json_append(row, share(shared, node->details[DETAIL_CARDS]));
     json_append(row, uuids);
     json_append(row, serials);
     return row;
@@ -152,29 +194,6 @@ static void add_json(struct buffer *out, cJSON *value)
     }
     buffer_free(&text);
     cJSON_Delete(value);
-}
-
-static int compare_versions(const cJSON *a, const cJSON *b)
-{
-    return version_compare_any(a->valuestring, b->valuestring);
-}
-
-static void describe_versions(const struct page *page, cJSON *data)
-{
-    cJSON *versions = json_copy(json_get(page->roll_up, ROLL_UP(versions)));
-    cJSON *order = cJSON_AddArrayToObject(data, PAGE(version_order));
-    for (cJSON *kind = versions->child; kind; kind = kind->next) {
-        for (cJSON *entry = kind->child; entry; entry = entry->next) {
-            struct selection who = {0};
-            cJSON *ids = json_detach(entry, ENTRY(node_ids));
-            selection_add_ids(&who, page->fleet, ids);
-            json_set(entry, PAGE(who), selection_end(&who, page->fleet));
-            json_append(order, json_copy(json_get(entry, ENTRY(version))));
-            cJSON_Delete(ids);
-        }
-    }
-    json_sort(order, compare_versions);
-    json_set(data, PAGE(versions), versions);
 }
 
 /* A list of the nodes, and last an object with everything else. */
@@ -196,7 +215,8 @@ static void add_data(struct sink *sink, const struct page *page)
     json_set(rest, PAGE(models), json_copy(json_get(page->roll_up, ROLL_UP(models))));
     json_set(rest, PAGE(missing), json_copy(json_get(page->roll_up, ROLL_UP(missing_nodes))));
     concerns_describe(page, rest);
-    describe_versions(page, rest);
+    charts_describe(page->fleet, rest);
+    trends_describe(page->fleet, page->settings, rest);
     add_json(&sink->text, rest);
     buffer_add(&sink->text, "]");
 }

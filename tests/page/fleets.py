@@ -5,6 +5,7 @@
 A fleet is a function that fills a folder, and returns the options for gpuinv fleet.
 """
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,8 @@ def finding(code, severity, message, gpu=None, **more):
 
 
 def ecc_error(gpu):
-    return {f"gpus.{gpu}.health": {"ecc_uncorrectable": 2}}
+    return {f"gpus.{gpu}.health": {"ecc_uncorrectable": 2},
+            "findings": [finding("ecc_uncorrectable", "error", "Uncorrectable memory errors: 2.", gpu)]}
 
 
 def nics(firmware="28.39.1002"):
@@ -44,8 +46,8 @@ def node(name, changes=None, age_hours=1):
     return documents.node(name, {**usual, **(changes or {})}, age_hours)
 
 
-def save_all(folder, nodes):
-    with open(folder / "nodes.ndjson", "w") as file:
+def save_all(folder, nodes, name="nodes.ndjson"):
+    with open(folder / name, "w") as file:
         file.writelines(json.dumps(document) + "\n" for document in nodes)
 
 
@@ -69,7 +71,13 @@ SHOWCASE_FAULTS = {
 
 
 def showcase(folder):
-    """An ordinary week: few enough faults for one screen."""
+    """An ordinary month: few enough faults for one screen."""
+    for days in range(29, 0, -1):
+        outage = {number: {"gpus.*.state": "lost"} for number in range(33, 49)} if days in (17, 18) else {}
+        earlier = {number: change for number, change in SHOWCASE_FAULTS.items() if days < 2 + number % 4 or number > 96}
+        older = [{**document, "collected_at": documents.hours_ago(24 * days + 1)} for document in
+                 showcase_nodes({**earlier, **outage}) if days > 4 or document["host"]["id"] not in ("gpu077", "gpu078")]
+        save_all(folder, older, f"{days}.ndjson")
     save_all(folder, showcase_nodes(SHOWCASE_FAULTS))
     return [*with_baseline(folder), "--expect-nodes", "gpu[001-114]"]
 
@@ -96,6 +104,61 @@ def troubled(folder):
     unused = "- {name: typo, match: {labels.pool: trian}, expect: {}}\n"
     matching = "- {name: simulated, match: {host.product: Simulated*}, expect: {}}\n"
     return [*with_baseline(folder, matching + unused), "--expect-nodes", "gpu[001-114]"]
+
+
+def rollout(folder):
+    """Healthy nodes, of which twenty have been upgraded."""
+    newer = {**dict.fromkeys(range(1, 11), {"gpus.*.driver.version": "590.44.01"}),
+             **dict.fromkeys(range(11, 21), {"host.bios_version": "2.5.0"})}
+    save_all(folder, (node(f"gpu{number:03}", newer.get(number)) for number in range(1, 115)))
+    return []
+
+
+def past(**lists):
+    since = documents.hours_ago(900)
+    return {"schema_version": "1.2.0", "past": {"since": since, "missing": [], "growth": [], "relapses": [], **lists}}
+
+
+AMD = {"gpus.*.vendor": "AMD", "gpus.*.model": "MI300X", "gpus.*.pci.vendor_id": "1002", "gpus.*.pci.device_id": "74a1",
+       "gpus.*.driver": {"name": "other", "version": "6.10.5"}, "host.product": "Simulated OAM"}
+NO_DRIVER = {"gpus.*.state": "no_driver", "gpus.*.driver": {}}
+PORTS = [{"index": index, "link_layer": "ethernet", "state": "down"} for index in range(1, 5)]
+FIRST = "0000:18:00.0"
+ODDITIES = {
+    "gaudi": {"gpus.7.chip_serial": "CHIP-77AB"},
+    "split": {"gpus.7.partitions": [{"kind": "mig", "profile": "3g.40gb", "uuid": "MIG-5e1f0c3a"}],
+              "gpus.7.chassis": {"serial": "RACK-9", "slot": 4, "tray": 2}, **ecc_error(7), "gpus.7.serial": "S-7"},
+    "port": {"nics.0.ports": [*PORTS[:3], {**PORTS[3], "lost_link": True}], "nics.1.rdma_device": "mlx5_11"},
+    "digits": {"gpus.0.uuid": "GPU-00000000-0000-0000-0000-000000424242", "gpus.1.serial": "1650004242420"},
+    "two-models": {"gpus.*.model": "NVIDIA A40", "gpus.*.pci.device_id": "2235", "gpus.0.model": "NVIDIA L4",
+                   "gpus.0.pci.device_id": "27b8"},
+    "amd": AMD,
+    "bare": NO_DRIVER,
+    "lost": past(missing=[{"gpu_id": "0000:e4:00.0", "slot": "9", "serial": "GONE-1", "seen_at": "2025-01-01T00:00:00Z"}]),
+    "wearing": past(growth=[{"gpu_id": FIRST, "counter": "remapped_rows", "increase": 9, "seconds": 86400}]),
+    "relapsing": past(relapses=[{"gpu_id": FIRST, "code": "gpu_lost", "count": 3, "first_at": "2025-01-01T00:00:00Z",
+                                 "last_at": "2025-01-09T00:00:00Z"}]),
+    "blind": {"complete": False, "sources.pci.status": "failed"},
+}
+
+
+def mixed(folder):
+    """One node of each oddity, names that start alike, and a half-done rollout with a long host list."""
+    nodes = [node(name, changes) for name, changes in ODDITIES.items()]
+    nodes += [node(f"gpu{number}", {"labels": {"rack": f"a{number}"}, **(ecc_error(0) if number == 24 else {})},
+                   100 if number > 22 else 1) for number in range(24, 0, -1)]
+    nodes += [node(f"dgx-h100-production-cluster-{number:04}", OLD_DRIVER if number % 2 else {}) for number in range(100, 220)]
+    save_all(folder, nodes)
+    return ["--stale", "84h"]
+
+
+def drawn(folder, seed):
+    """A fleet by chance. Returns the names that should report."""
+    chance = random.Random(seed)
+    kinds = [*ODDITIES.values(), OLD_DRIVER, INCOMPLETE, *[{}] * 10]
+    save_all(folder, (node(f"n{number}", {"labels": {"rack": f"r{number % 3}"}, **chance.choice(kinds)},
+                           chance.choice([1, 1, 1, 100])) for number in chance.sample(range(1, 70), 60)))
+    return "n[1-64]"
 
 
 def spoil(value, text, kept):
@@ -161,7 +224,8 @@ def large(folder):
     return []
 
 
-FLEETS = {fleet.__name__: fleet for fleet in (showcase, troubled, hostile, names, first_release, empty, large)}
+FLEETS = {fleet.__name__: fleet
+          for fleet in (showcase, troubled, rollout, mixed, hostile, names, first_release, empty, large)}
 
 
 def write_page(name, file, *options):

@@ -29,7 +29,7 @@ for (const [screen, options] of Object.entries({ desktop: {}, phone: PHONE })) {
     `every view keeps text as text on a ${screen}`,
     async (page) => {
       await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
-      assert.equal(await page.locator("#actions .more").count(), 0);
+      assert.equal(await page.locator("#actions .cases > .more").count(), 0);
       for (let index = 0; index < (await page.locator("#map-key option").count()); index++) {
         await page.selectOption("#map-key", { index });
         await assertHarmless(page);

@@ -8,8 +8,9 @@ const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?
 const isOpen = (page) => page.locator("#details").isVisible();
 
 test("what needs action comes first, worst first, with host lists", async (page) => {
-  assert.deepEqual(await texts(page, "main h2"), ["Needs action", "Totals", "Map", "Versions", "GPUs"]);
-  assert.equal(await page.textContent("#headline"), "27 of 116 nodes need action, 3 failing");
+  const sections = ["Needs action", "Worth a look", "Totals", "Map", "Versions", "GPUs"];
+  assert.deepEqual(await texts(page, "h2:visible"), sections);
+  assert.equal(await page.textContent("#headline"), "18 of 116 nodes need action");
   assert.equal(await page.textContent("#concern-conflicts .concern-count"), "4 nodes");
   const concerns = await page.$$eval(".concern", (all) =>
     all.map((each) => [...each.querySelectorAll("h3, .case .hosts")].map((found) => found.textContent).join(" ")),
@@ -22,11 +23,11 @@ test("what needs action comes first, worst first, with host lists", async (page)
     "Incomplete gpu009",
     "Baseline gpu[040-042,107] gpu013",
     "Warnings gpu005",
-    "Outliers gpu[097-104]",
     "Conflicts gpu012 gpu[010-011]",
+    "Unread files",
+    "Outliers gpu[097-104]",
     "Not expected login1",
     "Unused profiles",
-    "Unread files",
   ]);
 });
 
@@ -48,6 +49,10 @@ test(
     await page.getByLabel("Copy all: Failing").click();
     await page.getByText("Copied", { exact: true }).waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "gpu[008,021,090]");
+    await page.getByLabel("Copy all: Needs action").click();
+    await page.locator("#copy-action").getByText("Copied").waitFor();
+    const all = "gpu[005,008-013,021,040-042,077-078,090,107,113-114]";
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), all);
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
@@ -131,7 +136,7 @@ test("a row leads to its node's details, which have an address", async (page) =>
   await page.reload();
   assert.equal(await page.textContent("#details-title"), "gpu090");
   await page.click("#details-close");
-  await page.waitForURL(/html$/);
+  await page.waitForFunction(() => !location.hash.includes("node="));
   assert.equal(await isOpen(page), false);
 });
 
@@ -139,6 +144,7 @@ test("two servers with one id have details of their own", async (page) => {
   const serials = [];
   for (const square of await page.getByLabel(/^gpu012:/).all()) {
     await square.click();
+    await page.reload();
     serials.push(await page.locator(".facts div", { hasText: "Serial number" }).locator("dd").textContent());
     await page.keyboard.press("Escape");
   }
@@ -175,8 +181,8 @@ test(
   async (page) => {
     assert.equal(await overflow(page), 0);
     assert.equal(await page.$eval("#gpus .scroller", (table) => table.scrollWidth - table.clientWidth), 0);
-    await page.getByLabel("Details: xid_logged").tap();
-    assert.equal(await page.$eval("#details-body", (body) => body.scrollWidth), PHONE.viewport.width);
+    await page.getByLabel("Details: xid_logged").click();
+    assert.equal(await page.$eval("#details-body", (body) => body.scrollWidth - body.clientWidth), 0);
   },
   PHONE,
 );

@@ -1,11 +1,13 @@
-// The headline, and the section of what needs action.
+// The headline, and the sections of what needs action and what is only worth a look.
 "use strict";
 
 /**
  * The ways from one section to another.
  * @typedef {object} Routes
  * @property {(node: FleetNode, gpu?: Gpu) => void} openNode
- * @property {(name: string, who: Who) => void} listNodes
+ * @property {(who: Who | undefined) => void} listNodes
+ * @property {(text: string) => void} search
+ * @property {() => void} closeNode
  */
 
 const FIRST_CASES = 8;
@@ -23,18 +25,18 @@ function drawCaseText({ title, detail }) {
  */
 function drawCase(fleet, routes, each) {
   if (!each.who.count) return element("div", "case wide", drawCaseText(each));
-  const { list, omitted, copy } = drawHostList(each.who, each.title);
+  const { list, notes, copy } = drawHostList(each.who, each.title);
   const nodes = each.who.nodes.flatMap((place) => fleet.nodes[place] ?? []);
   const only = nodes.length === 1 && nodes[0];
   const label = only ? "Details" : "List";
-  const show = button("show", () => (only ? routes.openNode(only) : routes.listNodes(each.title, each.who)), label);
+  const show = button("show", () => (only ? routes.openNode(only) : routes.listNodes(each.who)), label);
   show.setAttribute("aria-label", `${label}: ${legible(each.title, LONGEST_VALUE)}`);
   return element(
     "div",
     "case",
     drawCaseText(each),
     element("span", "case-count", showCount(each.who.count, "node")),
-    element("div", "case-hosts", list, omitted),
+    element("div", "case-hosts", list, ...notes),
     element("div", "case-buttons", copy, nodes.length > 0 && show),
   );
 }
@@ -49,11 +51,7 @@ function drawConcern(fleet, routes, concern) {
   const { count } = who;
   const head = element("div", "concern-head", element("h3", "", badge(concern.mark, title)));
   if (count) head.append(element("span", "concern-count", showCount(count, "node")));
-  if (count && cases.length > 1) {
-    const { list, copy } = drawHostList(who, title, "Copy all");
-    list.hidden = true;
-    if (copy) head.append(copy, list);
-  }
+  if (cases.length > 1) head.append(...drawCopyAll(who, title));
   const body = fillInBatches(element("div", "cases"), cases, FIRST_CASES, (each) => drawCase(fleet, routes, each));
   const made = element("div", "concern", head, body);
   made.id = `concern-${concern.key}`;
@@ -64,20 +62,24 @@ function drawConcern(fleet, routes, concern) {
  * @param {Fleet} fleet
  * @returns {[Verdict | "notice", string]}
  */
-function sumUp(fleet) {
-  const { concerns } = fleet;
-  const total = fleet.nodes.length + fleet.missing.length;
+function sumUp({ concerns, total, action: { count } }) {
   if (!total) return ["notice", "No nodes to report on"];
-  const worst = concerns[0]?.mark;
+  const worst = concerns.find((concern) => concern.needs_action)?.mark;
   if (!worst) return ["passing", total === 1 ? "The node passes" : `All ${showCount(total, "node")} pass`];
-  const { count } = fleet.action;
-  if (!count) {
-    const isUnread = concerns.some(({ key }) => key === "unread");
-    return [worst, isUnread ? "Some files could not be read" : "A profile fits no node"];
-  }
-  const failing = fleet.legend.failing.count;
-  const lead = `${showNumber(count)} of ${showCount(total, "node")} ${count === 1 ? "needs" : "need"} action`;
-  return [worst, failing ? `${lead}, ${showNumber(failing)} failing` : lead];
+  if (!count) return [worst, "Some files could not be read"];
+  return [worst, `${showNumber(count)} of ${showCount(total, "node")} ${count === 1 ? "needs" : "need"} action`];
+}
+
+/**
+ * @param {Fleet} fleet
+ * @param {Routes} routes
+ * @param {Verdict} verdict
+ */
+function drawVerdictCount({ legend }, routes, verdict) {
+  const who = legend[verdict];
+  const words = badge(verdict, VERDICT_NAMES[verdict], " ", element("b", "", showNumber(who.count)));
+  const entry = who.nodes.length ? button("plain", () => routes.listNodes(who), words) : words;
+  return element("li", who.count ? "" : "none", entry);
 }
 
 /**
@@ -85,11 +87,17 @@ function sumUp(fleet) {
  * @param {Routes} routes
  */
 function drawActions(fleet, routes) {
-  const { concerns } = fleet;
   part("headline").append(badge(...sumUp(fleet)));
+  const knowsMissing = fleet.missing && !fleet.unpicked_count;
+  const counted = VERDICTS.slice(0, VERDICTS.indexOf("warning")).filter((each) => each !== "missing" || knowsMissing);
+  part("counts").append(...counted.map((verdict) => drawVerdictCount(fleet, routes, verdict)));
+  part("copy-action").append(...drawCopyAll(fleet.action, "Needs action"));
+  for (const concern of fleet.concerns) {
+    part(concern.needs_action ? "action-groups" : "notice-groups").append(drawConcern(fleet, routes, concern));
+  }
   const calm = fleet.nodes.length ? "Nothing needs action." : "There are no documents to judge.";
-  part("action-groups").append(...concerns.map((concern) => drawConcern(fleet, routes, concern)));
-  if (!concerns.length) part("action-groups").append(element("p", "empty", calm));
+  if (!part("action-groups").firstChild) part("action-groups").append(element("p", "empty", calm));
+  part("notices").hidden = !part("notice-groups").firstChild;
 
   const ignored = sum(fleet.nodes, (node) => sum(node.findings, (finding) => Number(finding.ignored === true)));
   part("ignored").textContent = `Left out: ${showCount(ignored, "ignored finding")}. A node's details show its own.`;
@@ -97,6 +105,7 @@ function drawActions(fleet, routes) {
 
   // Paper has no button to press.
   addEventListener("beforeprint", () => {
-    for (const more of document.querySelectorAll("button")) if (more.matches("#actions .more")) more.click();
+    const next = () => document.querySelector("#actions .cases > .more");
+    for (let more = next(); more instanceof HTMLElement; more = next()) more.click();
   });
 }

@@ -1,11 +1,12 @@
-// One node's details, in a dialog with an address of its own: #node=ID.
+// One node's details, in a dialog.
 "use strict";
 
-const NODE_ADDRESS = "#node=";
 const FIRST_FINDINGS = 20;
+/** In milliseconds. */
+const DOUBLE_CLICK = 500;
 const MARKS = ["failing", "warning", "notice"];
 /** A node's own findings say more than these would. */
-const CONCERNS_OF_FINDINGS = ["failing", "baseline", "warnings"];
+const CONCERNS_OF_FINDINGS = ["failing", "lost", "unverified", "worsening", "recurring", "baseline", "warnings"];
 
 /**
  * @param {string} title
@@ -24,10 +25,28 @@ function drawRemark(verdict, ...children) {
   return element("div", "remark", mark(verdict), element("div", "", ...children));
 }
 
-/** @param {[Finding, ...Finding[]]} alike differ only in their device */
-function drawFinding(alike) {
+/**
+ * @param {Gpu} gpu
+ * @param {Card} card
+ */
+function describePlace({ pci }, { chassis }) {
+  const parts = { slot: pci?.slot, chassis: chassis?.serial, "chassis slot": chassis?.slot, tray: chassis?.tray };
+  return Object.entries(parts).flatMap((pair) => (pair[1] === undefined ? [] : pair.join(" ")));
+}
+
+/**
+ * @param {FleetNode} node
+ * @param {[Finding, ...Finding[]]} alike differ only in their device
+ */
+function drawFinding(node, alike) {
   const [finding] = alike;
-  const devices = alike.map((each) => each.gpu_id ?? each.nic_id).filter(Boolean).join(", ");
+  const devices = alike.flatMap(({ gpu_id, nic_id }) => {
+    const row = gpu_id ? rowsOf(node).find(({ gpu }) => gpu?.id === gpu_id) : undefined;
+    const serial = row?.serial || row?.card.chip_serial;
+    const more = row?.gpu ? [...describePlace(row.gpu, row.card), serial && `serial ${serial}`] : [];
+    const text = [gpu_id ?? nic_id, ...more].filter(Boolean).join(", ");
+    return text ? element("p", "mono muted", element("bdi", "", text)) : [];
+  });
   const effect = finding.ignored ? ", ignored" : finding.mark === "failing" ? ", fails the node" : "";
   return drawRemark(
     finding.mark,
@@ -35,7 +54,7 @@ function drawFinding(alike) {
     " ",
     element("span", "muted", value(finding.severity), effect),
     element("p", "", element("bdi", "", finding.message)),
-    devices && element("p", "mono muted", element("bdi", "", devices)),
+    ...devices,
   );
 }
 
@@ -51,7 +70,7 @@ function listRemarks(node, concerns) {
     .flatMap((concern) => concern.cases.map((each) => ({ concern, each })))
     .filter(({ each }) => each.who.nodes.includes(node.place));
   return [
-    ...[...alike.values()].map((findings) => () => drawFinding(findings)),
+    ...[...alike.values()].map((findings) => () => drawFinding(node, findings)),
     ...others.map(({ concern, each }) => () =>
       drawRemark(concern.mark, drawCaseText({ ...each, title: `${concern.title}: ${each.title}` })),
     ),
@@ -92,15 +111,23 @@ function drawHostFacts(fleet, { host, serial, collected }) {
  * @param {Gpu | undefined} chosen
  */
 function drawNodeGpus(node, chosen) {
-  /** @type {(first: Child, second: Child) => HTMLElement} */
-  const lines = (first, second) => element("div", "lines", first, element("span", "muted", second));
-  const rows = node.gpus.map((gpu, index) => [
-    lines(value(gpu.id, "mono"), gpu.pci?.slot && value(`Slot ${gpu.pci.slot}`)),
-    lines(value(gpu.model), showBytes(gpu.memory_bytes)),
-    lines(drawState(node, gpu), gpu.usable ? "usable" : "not usable"),
-    lines(value(gpu.driver?.version, "mono"), value(gpu.vbios_version ?? gpu.firmware_version, "mono")),
-    lines(value(node.serials[index], "mono"), value(node.uuids[index], "mono")),
-  ]);
+  /** @type {(first: Child, ...others: Child[]) => HTMLElement} */
+  const lines = (first, ...others) =>
+    element("div", "lines", first, ...others.map((other) => other && element("span", "muted", other)));
+  const rows = rowsOf(node).flatMap(({ gpu, serial, uuid, card }) => {
+    if (!gpu) return [];
+    const partitions = card.partitions ?? [];
+    const names = partitions.map(({ kind, profile }) => value(`${kind.toUpperCase()} ${profile ?? "partition"}`));
+    const uuids = [uuid, ...partitions.flatMap((each) => each.uuid ?? [])].map((each) => value(each, "mono"));
+    const cells = [
+      lines(value(gpu.id, "mono"), ...describePlace(gpu, card).map((text) => value(text))),
+      lines(value(gpu.model), showBytes(gpu.memory_bytes), ...names),
+      lines(drawState(node, gpu), gpu.usable ? "usable" : "not usable"),
+      lines(value(gpu.driver?.version, "mono"), value(gpu.vbios_version ?? gpu.firmware_version, "mono")),
+      lines(value(serial || card.chip_serial, "mono"), ...uuids),
+    ];
+    return [cells];
+  });
   const table = scrollingTable("The node's GPUs", ["GPU", "Model", "State", "Driver, firmware", "Serial, UUID"], rows);
   if (chosen) table.querySelectorAll("tbody tr")[node.gpus.indexOf(chosen)]?.setAttribute("aria-current", "true");
   return table;
@@ -109,37 +136,28 @@ function drawNodeGpus(node, chosen) {
 /** @param {Nic[]} nics */
 function drawNodeNics(nics) {
   /** @param {Port} port */
-  const showPort = ({ link_layer, state, rate_mbps }) =>
-    [link_layer, state, rate_mbps && `${rate_mbps / 1000} Gb/s`].filter(Boolean).join(" ");
+  function drawPort({ index, link_layer, state, rate_mbps, is_faulty }) {
+    const text = [`${index}:`, link_layer, state, rate_mbps && `${rate_mbps / 1000} Gb/s`].filter(Boolean).join(" ");
+    return is_faulty ? badge("warning", value(`${text}, faulty`, "unwell")) : value(text);
+  }
   const rows = nics.map((nic) => [
     value(nic.id, "mono"),
     value(nic.model),
     value(nic.board_id, "mono"),
     value(nic.firmware_version, "mono"),
     value(nic.rdma_device, "mono"),
-    value(nic.ports?.map(showPort).join(", ")),
+    element("div", "ports", ...nic.ports.map(drawPort)),
   ]);
   return scrollingTable("The node's NICs", ["NIC", "Model", "Board", "Firmware", "RDMA", "Ports"], rows);
 }
 
 /**
- * A mail program's preview may not let the page change its address.
- * @param {string} fragment
- */
-function setAddress(fragment) {
-  try {
-    history.replaceState(null, "", location.href.replace(/(#.*)?$/, () => fragment));
-  } catch {
-    // The details work without one.
-  }
-}
-
-/**
  * @param {Fleet} fleet
- * @param {FleetNode} node
- * @param {Gpu} [gpu] to stand out
+ * @param {View} view
  */
-function openDetails(fleet, node, gpu) {
+function showDetails(fleet, { node, gpu }) {
+  const dialog = typedPart("details", HTMLDialogElement);
+  if (!node) return dialog.close();
   const remarks = listRemarks(node, fleet.concerns);
   const { gpus, nics, labels } = node;
   part("details-title").replaceChildren(value(node.id));
@@ -153,27 +171,21 @@ function openDetails(fleet, node, gpu) {
     ...detailsSection(showCount(gpus.length, "GPU"), gpus.length, () => drawNodeGpus(node, gpu)),
     ...detailsSection(showCount(nics.length, "NIC"), nics.length, () => drawNodeNics(nics)),
   );
-  const dialog = typedPart("details", HTMLDialogElement);
   if (!dialog.open) dialog.showModal();
   part("details-body").scrollTop = 0;
-  setAddress(NODE_ADDRESS + encodeURIComponent(node.id));
+  part("details-body").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
-/**
- * @param {Fleet} fleet
- * @param {Routes} routes
- */
-function steerDetails(fleet, routes) {
+/** @param {Routes} routes */
+function steerDetails(routes) {
   const dialog = typedPart("details", HTMLDialogElement);
-  part("details-close").addEventListener("click", () => dialog.close());
-  // Only the backdrop is the dialog itself. A press, because a selection that ends there also makes a click.
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("close", () => dialog.open || setAddress(""));
-  function follow() {
-    const id = location.hash.startsWith(NODE_ADDRESS) && new URLSearchParams(location.hash.slice(1)).get("node");
-    const node = id && fleet.nodes.find((each) => each.id === id);
-    if (node) routes.openNode(node);
-  }
-  addEventListener("hashchange", follow);
-  follow();
+  part("details-close").addEventListener("click", routes.closeNode);
+  // Only the backdrop is the dialog itself. A press, because a selection that ends there also makes a click; and not
+  // the second press of the double click that has opened it.
+  let lastPress = -Infinity;
+  addEventListener("mousedown", ({ target, timeStamp }) => {
+    if (target === dialog && timeStamp - lastPress > DOUBLE_CLICK) routes.closeNode();
+    lastPress = timeStamp;
+  });
+  dialog.addEventListener("close", () => dialog.open || routes.closeNode());
 }

@@ -25,9 +25,11 @@
  * @property {{version?: string}} [driver]
  * @property {{slot?: string}} [pci]
  *
- * @typedef {{index: number, link_layer?: string, state?: string, rate_mbps?: number}} Port
+ * @typedef {{index: number, link_layer?: string, state?: string, rate_mbps?: number, is_faulty?: true}} Port
  * @typedef {{id: string, model?: string, board_id?: string, firmware_version?: string, rdma_device?: string,
- *   ports?: Port[]}} Nic
+ *   interfaces?: string[], ports: Port[]}} Nic
+ * @typedef {{serial?: string, chip_serial?: string, chassis?: {serial?: string, slot?: number, tray?: number},
+ *   partitions?: {kind: string, profile?: string, uuid?: string}[]}} Card What not every GPU or NIC has.
  * @typedef {{vendor?: string, product?: string, os?: string, kernel?: string, bios_version?: string,
  *   bmc_version?: string, cpu_model?: string, cpu_count?: number}} Host
  *
@@ -42,6 +44,7 @@
  * @property {Gpu[]} gpus
  * @property {Nic[]} nics
  * @property {Finding[]} findings
+ * @property {Card[]} cards For each GPU and then each NIC, up to the last that has any of it.
  * @property {string[]} uuids One for each GPU; empty if unknown.
  * @property {string[]} serials
  */
@@ -58,30 +61,36 @@
  * @property {string[]} detail Words and values from documents in turn, starting with words.
  * @property {Who} who
  *
- * @typedef {{key: string, title: string, mark: Verdict | "notice", cases: Case[], who: Who}} Concern
- * @typedef {{version: string, model?: string, board_id?: string, gpu_count?: number, nic_count?: number,
- *   who: Who}} Bar
+ * @typedef {{key: string, title: string, mark: Verdict | "notice", needs_action: boolean, cases: Case[],
+ *   who: Who}} Concern
+ * @typedef {{version?: string, count: number, who: Who}} Bar
  * @typedef {{title: string, subject: string, noun: string, bars: Bar[]}} Chart
  *
  * @typedef {object} About
  * @property {string} version
  * @property {number} as_of
  * @property {number} unpicked_count
+ * @property {number} total The nodes, with those that should have reported.
  * @property {{node_count: number, gpu_count: number, usable_gpu_count: number, document_count: number}} summary
  * @property {{model?: string, gpu_count: number, node_count: number, states: Record<string, number>}[]} models
- * @property {string[]} missing
+ * @property {string[]} [missing] Left out where nothing tells which nodes should report.
  * @property {Concern[]} concerns The most urgent first.
  * @property {Who} action
  * @property {Record<Verdict, Who>} legend
- * @property {Record<"driver" | "cuda" | "vbios" | "nic_firmware", Bar[]>} versions
+ * @property {Chart[]} charts
  * @property {string[]} version_order
+ * @property {{gpu_count: number, usable_gpu_count: number}[]} [days] Oldest first. These three come from an archive.
+ * @property {string[]} [changes]
+ * @property {boolean} [has_more_changes]
  */
 
 /**
- * A node is its id, time, verdict and serial number; the indexes in "shared" of its host, labels, GPUs, NICs and
- * findings; and its cards' UUIDs and serial numbers.
- * @typedef {[string, number, Verdict, string, number, number, number, number, number, string[], string[]]} PackedNode
- * @typedef {About & {nodes: FleetNode[]}} Fleet
+ * A node is its id, time, verdict and serial number; the indexes in "shared" of its host, labels, GPUs, NICs,
+ * findings and cards; and its GPUs' UUIDs and serial numbers.
+ * @typedef {[string, number, Verdict, string, number, number, number, number, number, number, string[],
+ *   string[]]} PackedNode
+ * @typedef {{name: string, who: Who}} Listing Nodes that the table can be narrowed to.
+ * @typedef {About & {nodes: FleetNode[], lists: Listing[]}} Fleet
  */
 
 /**
@@ -124,17 +133,26 @@ function sum(items, amountOf) {
   return items.reduce((total, item) => total + amountOf(item), 0);
 }
 
-/** @param {FleetNode} node */
-function countUsable(node) {
-  return sum(node.gpus, (gpu) => Number(gpu.usable));
-}
-
 /**
  * The codes of the findings that are not ignored.
  * @param {Finding[]} findings
  */
 function heededCodes(findings) {
   return [...new Set(findings.filter((finding) => !finding.ignored).map((finding) => finding.code))];
+}
+
+/**
+ * @param {About} about
+ * @returns {Listing[]}
+ */
+function gatherLists({ legend, concerns, charts }) {
+  return [
+    ...VERDICTS.map((verdict) => ({ name: VERDICT_NAMES[verdict], who: legend[verdict] })),
+    ...concerns.flatMap(({ cases }) => cases.map(({ title, who }) => ({ name: title, who }))),
+    ...charts.flatMap(({ title, subject, bars }) =>
+      bars.map(({ version, who }) => ({ name: `${title} ${version ?? "unknown"}, ${subject}`, who })),
+    ),
+  ];
 }
 
 /**
@@ -145,7 +163,7 @@ function unpackFleet(json) {
   const data = JSON.parse(json);
   const { shared, ...about } = data.pop();
   const nodes = /** @type {PackedNode[]} */ (data).map(
-    ([id, collected, verdict, serial, host, labels, gpus, nics, findings, uuids, serials], place) => ({
+    ([id, collected, verdict, serial, host, labels, gpus, nics, findings, cards, uuids, serials], place) => ({
       place,
       id,
       collected,
@@ -156,9 +174,10 @@ function unpackFleet(json) {
       gpus: shared[gpus],
       nics: shared[nics],
       findings: shared[findings] ?? [],
+      cards: shared[cards],
       uuids,
       serials,
     }),
   );
-  return { missing: [], ...about, nodes };
+  return { ...about, nodes, lists: gatherLists(about) };
 }

@@ -1,8 +1,6 @@
 // Showing and copying a host list.
 "use strict";
 
-const MOST_BREAKS = 200;
-
 /**
  * @param {string} text
  * @param {HTMLElement} shown is selected if the browser refuses the clipboard
@@ -21,15 +19,16 @@ async function copyText(text, shown) {
 /**
  * @param {Who} who
  * @param {string} subject for a screen reader
- * @returns {{list: HTMLElement, omitted: Child, copy: Child}}
+ * @returns {{list: HTMLElement, notes: Child[], copy: Child}}
  */
 function drawHostList({ hosts: text, omitted: others }, subject, label = "Copy") {
   const list = element("code", "hosts");
   // A line may break after a comma, and a selection still gives the list unchanged.
-  const pieces = text.split(/(?<=,)/);
-  for (const piece of pieces.slice(0, MOST_BREAKS)) list.append(piece, element("wbr", ""));
-  list.append(pieces.slice(MOST_BREAKS).join(""));
+  for (const piece of text.split(/(?<=,)/)) list.append(element("span", "", piece));
   list.hidden = !text;
+  const open = button("more", () => list.classList.add("whole"), "Show the whole list");
+  open.hidden = true;
+  new ResizeObserver(() => (open.hidden = list.scrollHeight <= list.clientHeight + 1)).observe(list);
   const examples = others.slice(0, 3).flatMap((id) => [" ", value(id, "chip")]);
   const omitted =
     others.length > 0 &&
@@ -40,5 +39,16 @@ function drawHostList({ hosts: text, omitted: others }, subject, label = "Copy")
     setTimeout(() => (copy.textContent = label), 2000);
   }, label);
   copy.setAttribute("aria-label", `${label}: ${legible(subject, LONGEST_VALUE)}`);
-  return { list, omitted, copy: text !== "" && copy };
+  return { list, notes: [open, omitted], copy: text !== "" && copy };
+}
+
+/**
+ * A button for a list that is not shown.
+ * @param {Who} who
+ * @param {string} subject
+ */
+function drawCopyAll(who, subject) {
+  const { list, copy } = drawHostList(who, subject, "Copy all");
+  list.hidden = true;
+  return copy ? [copy, list] : [];
 }

@@ -2,14 +2,15 @@
 "use strict";
 
 /**
- * @typedef {{name: string, isLabel: boolean, of: (node: FleetNode) => string | undefined}} MapKey
- * @typedef {{name: string, nodes: FleetNode[]}} MapGroup
+ * @typedef {{name: string, isLabel: boolean, of: (node: FleetNode, gpu?: Gpu) => string | undefined}} MapKey
+ * @typedef {{name: string, nodes: FleetNode[], gpus: Gpu[]}} MapGroup
  */
 
 const FIRST_GROUPS = 48;
 const FIRST_SQUARES = 256;
 /** A group of more nodes than this takes the page's whole width. */
 const NARROW_GROUP = 64;
+const MOST_ON_PAPER = 768;
 
 /**
  * @param {FleetNode[]} nodes
@@ -22,8 +23,8 @@ function listMapKeys(nodes) {
   return [
     ...labels.map((label) => key(label, true, (node) => node.labels.get(label))),
     key("Product", false, (node) => node.host.product),
-    key("GPU model", false, (node) => node.gpus.find((gpu) => gpu.model)?.model),
-    key("Driver version", false, (node) => node.gpus.find((gpu) => gpu.driver?.version)?.driver?.version),
+    key("GPU model", false, (_, gpu) => gpu?.model),
+    key("Driver version", false, (_, gpu) => gpu?.driver?.version),
   ];
 }
 
@@ -36,7 +37,7 @@ function chooseMapKey(keys, nodes) {
   const rack = keys.findIndex((key) => key.isLabel && key.name.toLowerCase() === "rack");
   if (rack >= 0) return rack;
   return keys.findIndex((key) => {
-    const count = new Set(nodes.map(key.of).filter(Boolean)).size;
+    const count = new Set(nodes.map((node) => key.of(node)).filter(Boolean)).size;
     return !key.isLabel || (count > 1 && count <= nodes.length / 2);
   });
 }
@@ -50,17 +51,18 @@ function countVerdict(nodes, verdict) {
 }
 
 /**
- * @param {FleetNode[]} nodes
+ * A node is in the group of each of its GPUs.
+ * @param {Row[]} rows
  * @param {MapKey} key
  * @param {boolean} isWorstFirst
  * @returns {MapGroup[]}
  */
-function groupForMap(nodes, key, isWorstFirst) {
-  const groups = [...groupBy(nodes, (node) => key.of(node) ?? "")].map(([name, members]) => ({
-    name,
-    nodes: members,
-    counts: isWorstFirst ? VERDICTS.slice(0, -1).map((verdict) => countVerdict(members, verdict)) : [],
-  }));
+function groupForMap(rows, key, isWorstFirst) {
+  const groups = [...groupBy(rows, ({ node, gpu }) => key.of(node, gpu) ?? "")].map(([name, members]) => {
+    const nodes = [...new Set(members.map(({ node }) => node))];
+    const counts = isWorstFirst ? VERDICTS.slice(0, -1).map((verdict) => countVerdict(nodes, verdict)) : [];
+    return { name, nodes, gpus: members.flatMap(({ gpu }) => gpu ?? []), counts };
+  });
   return groups.sort(
     (a, b) =>
       a.counts.map((count, index) => (b.counts[index] ?? 0) - count).find(Boolean) ||
@@ -70,18 +72,15 @@ function groupForMap(nodes, key, isWorstFirst) {
 }
 
 /**
- * @param {Fleet} fleet
- * @param {Routes} routes
+ * What paper shows in place of a map that would fill many pages.
+ * @param {MapGroup[]} groups
  */
-function drawLegend({ legend }, routes) {
-  for (const verdict of VERDICTS) {
-    const who = legend[verdict];
-    if (!who.count) continue;
-    const name = VERDICT_NAMES[verdict];
-    const words = badge(verdict, name, " ", element("b", "", showNumber(who.count)));
-    const entry = verdict === "missing" ? words : button("plain", () => routes.listNodes(name, who), words);
-    part("legend").append(element("li", "", entry));
-  }
+function listFailingGroups(groups) {
+  const lines = groups.flatMap(({ name, nodes }) => {
+    const count = countVerdict(nodes, "failing");
+    return count ? element("li", "", value(name || "Not set"), `: ${count} of ${nodes.length} failing`) : [];
+  });
+  return [...lines, element("li", "muted", `${showCount(groups.length - lines.length, "group")} with none failing`)];
 }
 
 /**
@@ -173,9 +172,9 @@ function drawMapCard(name, note, items, drawSquare) {
  * @param {Routes} routes
  * @param {MapGroup} group
  */
-function drawMapGroup(routes, { name, nodes }) {
-  const gpus = sum(nodes, (node) => node.gpus.length);
-  const note = gpus ? `${showNumber(sum(nodes, countUsable))} of ${showCount(gpus, "GPU")} usable` : "no GPUs";
+function drawMapGroup(routes, { name, nodes, gpus }) {
+  const usable = sum(gpus, (gpu) => Number(gpu.usable));
+  const note = gpus.length ? `${showNumber(usable)} of ${showCount(gpus.length, "GPU")} usable` : "no GPUs";
   const ordered =
     nodes.length > FIRST_SQUARES ? VERDICTS.flatMap((each) => nodes.filter(({ verdict }) => verdict === each)) : nodes;
   return drawMapCard(name ? value(name) : element("i", "", "Not set"), note, ordered, (node) => {
@@ -203,8 +202,9 @@ function drawMissingGroup(ids) {
 /**
  * @param {Fleet} fleet
  * @param {Routes} routes
+ * @param {Row[]} rows
  */
-function drawMap(fleet, routes) {
+function drawMap(fleet, routes, rows) {
   const area = part("map-groups");
   const chooser = typedPart("map-key", HTMLSelectElement);
   const order = typedPart("map-order", HTMLSelectElement);
@@ -220,17 +220,22 @@ function drawMap(fleet, routes) {
     const key = keys[chooser.selectedIndex];
     if (!key) return;
     // A failing node must not be among those that wait behind "Show more".
-    if (mayReorder && new Set(fleet.nodes.map(key.of)).size > FIRST_GROUPS) order.value = "worst";
-    const groups = groupForMap(fleet.nodes, key, order.value === "worst");
+    if (mayReorder && new Set(fleet.nodes.map((node) => key.of(node))).size > FIRST_GROUPS) order.value = "worst";
+    const groups = groupForMap(rows, key, order.value === "worst");
+    const fitsOnPaper = groups.length <= FIRST_GROUPS && fleet.nodes.length <= MOST_ON_PAPER;
+    part("map-on-paper").replaceChildren(...(fitsOnPaper ? [] : listFailingGroups(groups)));
     fillInBatches(area, groups, FIRST_GROUPS, (group) => drawMapGroup(routes, group));
-    const missing = fleet.missing.length ? [drawMissingGroup(fleet.missing)] : [];
+    const missing = fleet.total > fleet.nodes.length ? [drawMissingGroup(fleet.missing ?? [])] : [];
     if (groups.length > FIRST_GROUPS || order.value === "worst") area.prepend(...missing);
     else area.append(...missing);
     area.querySelector("button.mark")?.setAttribute("tabindex", "0");
   }
   chooser.addEventListener("change", () => redraw(true));
   order.addEventListener("change", () => redraw());
-  drawLegend(fleet, routes);
+  const present = VERDICTS.filter((verdict) =>
+    verdict === "missing" ? fleet.total > fleet.nodes.length : fleet.legend[verdict].count,
+  );
+  part("legend").append(...present.map((verdict) => drawVerdictCount(fleet, routes, verdict)));
   steerMap(area);
   redraw(true);
 }

@@ -2,11 +2,12 @@
 "use strict";
 
 /**
- * @typedef {{node: FleetNode, gpu: Gpu | undefined, uuid: string, serial: string}} Row A node without GPUs has one too.
+ * @typedef {{node: FleetNode, gpu: Gpu | undefined, uuid: string, serial: string, card: Card}} Row A node
+ *   without GPUs has one too.
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: Row) => string | undefined} of What it is sorted by.
- * @property {(row: Row, routes: Routes) => Child} [draw]
+ * @property {(row: Row, words: Word[]) => Child} [draw]
  * @property {(a: string, b: string) => number} [compare]
  * @property {boolean} [isVersion]
  */
@@ -18,10 +19,10 @@ const PAGE_ROWS = 25;
  * @param {FleetNode} node
  * @param {Gpu} gpu
  */
-function describeState(node, gpu) {
-  if (!node.findings.length) return gpu.state;
+function listStates(node, gpu) {
+  if (!node.findings.length) return [gpu.state];
   const codes = heededCodes(node.findings.filter((finding) => finding.gpu_id === gpu.id));
-  return [...new Set([gpu.state, ...codes])].join(", ");
+  return [...new Set([gpu.state, ...codes])];
 }
 
 /**
@@ -29,7 +30,7 @@ function describeState(node, gpu) {
  * @param {Gpu} gpu
  */
 function drawState(node, gpu) {
-  const text = describeState(node, gpu);
+  const text = listStates(node, gpu).join(", ");
   return value(text, text === "ready" ? "" : "unwell");
 }
 
@@ -40,13 +41,14 @@ const VERDICT_COLUMN = {
   draw: ({ node }) => badge(node.verdict, VERDICT_NAMES[node.verdict]),
 };
 
+/** @type {Column} */
+const MATCH_COLUMN = { title: "Match", of: () => undefined, draw: drawMatch };
+
 /** @type {Column[]} */
 const COLUMNS = [
-  {
-    title: "Node",
-    of: ({ node }) => node.id,
-    draw: ({ node, gpu }, routes) => button("link", () => routes.openNode(node, gpu), value(node.id)),
-  },
+  // The row takes the click.
+  { title: "Node", of: ({ node }) => node.id, draw: ({ node }) => button("link", () => undefined, value(node.id)) },
+  MATCH_COLUMN,
   VERDICT_COLUMN,
   { title: "GPU", of: ({ gpu }) => gpu?.id, compare: comparePlainly },
   {
@@ -56,7 +58,7 @@ const COLUMNS = [
   },
   {
     title: "State",
-    of: ({ node, gpu }) => gpu && describeState(node, gpu),
+    of: ({ node, gpu }) => gpu && listStates(node, gpu).join(", "),
     draw: ({ node, gpu }) => (gpu ? drawState(node, gpu) : value(undefined)),
   },
   { title: "Driver", of: ({ gpu }) => gpu?.driver?.version, isVersion: true },
@@ -71,7 +73,10 @@ const COLUMNS = [
  */
 function rowsOf(node) {
   const gpus = node.gpus.length ? node.gpus : [undefined];
-  return gpus.map((gpu, index) => ({ node, gpu, uuid: node.uuids[index] ?? "", serial: node.serials[index] ?? "" }));
+  return gpus.map((gpu, index) => {
+    const [uuid = "", serial = ""] = [node.uuids[index], node.serials[index]];
+    return { node, gpu, uuid, serial, card: (gpu && node.cards[index]) ?? {} };
+  });
 }
 
 /**
@@ -92,45 +97,6 @@ function sortRows(rows, column, direction, versionOrder) {
   return keys.flatMap((key) => groups.get(key) ?? []);
 }
 
-/**
- * @param {(string | undefined)[]} words
- */
-function searchable(...words) {
-  return words.join("\n").toLowerCase();
-}
-
-/**
- * Returns the search: the rows that hold each word of a query, in themselves or in their node.
- * @returns {(rows: Row[], query: string) => Row[]}
- */
-function makeSearch() {
-  /** @type {Map<Row | FleetNode, string>} */
-  const texts = new Map();
-  /** @type {(owner: Row | FleetNode, make: () => string) => string} */
-  const textOf = (owner, make) => texts.get(owner) ?? texts.set(owner, make()).get(owner) ?? "";
-  /** @param {FleetNode} node */
-  const nodeText = (node) =>
-    textOf(node, () => {
-      const labels = [...node.labels].map(([name, text]) => `${name}=${text}`).join("\n");
-      const codes = heededCodes(node.findings.filter((finding) => !node.gpus.some(({ id }) => id === finding.gpu_id)));
-      return searchable(node.id, node.verdict, node.serial, node.host.product, labels, codes.join("\n"));
-    });
-  /** @param {Row} row */
-  const gpuText = (row) =>
-    textOf(row, () => {
-      const { node, gpu, uuid, serial } = row;
-      if (!gpu) return "";
-      const state = describeState(node, gpu);
-      return searchable(gpu.id, gpu.model, state, gpu.driver?.version, gpu.vbios_version, uuid, serial);
-    });
-  return (rows, query) => {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    return rows.filter((row) =>
-      words.every((word) => nodeText(row.node).includes(word) || gpuText(row).includes(word)),
-    );
-  };
-}
-
 class GpuTable {
   /**
    * @param {Fleet} fleet
@@ -147,15 +113,19 @@ class GpuTable {
     this.sorted = sortRows(this.all, this.column, this.direction, this.versionOrder);
     this.found = this.sorted;
     this.start = 0;
-    /** @type {Set<number> | undefined} */
-    this.only = undefined;
+    /** @type {Listing | undefined} */
+    this.list = undefined;
+    this.query = "";
 
-    this.headings = COLUMNS.map((column) => element("th", "", button("sort", () => this.sortBy(column), column.title)));
+    this.headings = COLUMNS.map((column) => {
+      const sort = column !== MATCH_COLUMN && button("sort", () => this.sortBy(column), column.title);
+      return element("th", "", sort || column.title);
+    });
     part("gpu-columns").append(...this.headings);
-    this.input.addEventListener("input", () => this.find());
+    this.input.addEventListener("input", () => routes.search(this.input.value));
     part("previous").addEventListener("click", () => this.turn(-1));
     part("next").addEventListener("click", () => this.turn(1));
-    part("filter-clear").addEventListener("click", () => this.listNodes("", undefined));
+    part("filter-clear").addEventListener("click", () => routes.listNodes(undefined));
     this.find();
   }
 
@@ -168,24 +138,29 @@ class GpuTable {
   }
 
   /**
-   * Narrows the table to some nodes, and takes the reader there.
-   * @param {string} name
-   * @param {Who | undefined} who
+   * It stays on its page if the view asks nothing new of it.
+   * @param {View} view
    */
-  listNodes(name, who) {
-    this.only = who && new Set(who.nodes);
-    this.input.value = "";
-    part("filter").hidden = !who;
-    part("filter-name").replaceChildren("Only ", value(name, "case-title"), `: ${showCount(who?.count ?? 0, "node")}`);
+  show({ search, list }) {
+    if (search === this.query && list === this.list) return;
+    [this.query, this.list] = [search, list];
+    if (this.input.value !== search) this.input.value = search;
+    part("filter").hidden = !list;
+    if (list) {
+      const { list: hosts, notes, copy } = drawHostList(list.who, list.name);
+      const count = showCount(list.who.count, "node");
+      part("filter-name").replaceChildren("Only ", value(list.name, "case-title"), `: ${count}`);
+      part("filter-copy").replaceChildren(copy || "");
+      part("filter-hosts").replaceChildren(element("div", "", hosts, ...notes));
+    }
     this.find();
-    part("gpus").scrollIntoView();
-    (who ? part("filter-clear") : this.input).focus({ preventScroll: true });
   }
 
   find() {
-    const { only } = this;
+    const only = this.list && new Set(this.list.who.nodes);
     const rows = only ? this.sorted.filter((row) => only.has(row.node.place)) : this.sorted;
-    this.found = this.search(rows, this.input.value);
+    const words = readQuery(this.query);
+    this.found = words.length ? this.search(rows, words) : rows;
     this.start = 0;
     this.draw();
   }
@@ -201,14 +176,30 @@ class GpuTable {
     if (!this.canTurn(pages)) return;
     this.start += pages * PAGE_ROWS;
     this.draw();
+    if (part("gpu-panel").getBoundingClientRect().top < 0) part("gpus").scrollIntoView();
+  }
+
+  /**
+   * @param {Row} row
+   * @param {Word[]} words
+   */
+  drawRow(row, words) {
+    const cells = COLUMNS.map(({ of, draw }) => (draw ? draw(row, words) : value(of(row), "mono")));
+    const made = tableRow(COLUMNS.map(({ title }) => title), cells);
+    // Selecting a serial number ends in a click too.
+    made.addEventListener("click", ({ detail }) => {
+      if (!detail || !made.contains(getSelection()?.anchorNode ?? null) || getSelection()?.isCollapsed) {
+        this.routes.openNode(row.node, row.gpu);
+      }
+    });
+    return made;
   }
 
   draw() {
     const rows = this.found.slice(this.start, this.start + PAGE_ROWS);
-    /** @type {(row: Row) => Child[]} */
-    const cells = (row) => COLUMNS.map(({ of, draw }) => (draw ? draw(row, this.routes) : value(of(row), "mono")));
-    const titles = COLUMNS.map((column) => column.title);
-    part("gpu-rows").replaceChildren(...rows.map((row) => tableRow(titles, cells(row))));
+    const words = readQuery(this.query);
+    part("gpus").classList.toggle("searched", words.length > 0);
+    part("gpu-rows").replaceChildren(...rows.map((row) => this.drawRow(row, words)));
     const range = `${showNumber(this.start + 1)}–${showNumber(this.start + rows.length)}`;
     part("range").textContent = rows.length ? `Rows ${range} of ${showNumber(this.found.length)}` : "No GPU matches.";
     // A disabled button would drop the keyboard's focus.

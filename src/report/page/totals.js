@@ -23,13 +23,12 @@ function showShare(count, total) {
 }
 
 /** @param {Fleet} fleet */
-function drawTotals({ nodes, missing, summary, models, legend }) {
+function drawTotals({ nodes, total: expected, summary, models, legend }) {
   const { gpu_count: gpus, usable_gpu_count: usable, document_count: documents } = summary;
   const passing = legend.passing.count;
   const memory = sum(nodes, (node) => sum(node.gpus, (gpu) => gpu.memory_bytes ?? 0));
-  const source = missing.length
-    ? `${showNumber(missing.length)} more expected`
-    : `from ${showCount(documents, "document")}`;
+  const absent = expected - nodes.length;
+  const source = absent ? `${showNumber(absent)} more expected` : `from ${showCount(documents, "document")}`;
   /** @type {(count: number, total: number) => Child[]} */
   const share = (count, total) => [showShare(count, total), bar(count / total, "good")];
   part("figures").append(
@@ -55,17 +54,15 @@ function drawTotals({ nodes, missing, summary, models, legend }) {
  * @param {Chart} chart
  */
 function drawChart(routes, { title, subject, noun, bars }) {
-  /** @param {Bar} each */
-  const countCards = (each) => each.gpu_count ?? each.nic_count ?? 0;
-  const total = sum(bars, countCards);
-  const commonestFirst = [...bars].sort((a, b) => countCards(b) - countCards(a));
-  const drawn = fillInBatches(element("div", "bars"), commonestFirst, FIRST_BARS, (each) =>
+  const total = sum(bars, (each) => each.count);
+  const commonestFirst = [...bars].sort((a, b) => b.count - a.count);
+  const drawn = fillInBatches(element("div", "bars"), commonestFirst, FIRST_BARS, ({ version, count, who }) =>
     button(
       "version",
-      () => routes.listNodes(`${title} ${each.version}`, each.who),
-      value(each.version, "mono"),
-      element("span", "muted", showCount(countCards(each), noun), " in ", showCount(each.who.count, "node")),
-      bar(countCards(each) / total),
+      () => routes.listNodes(who),
+      version ? value(version, "mono") : element("i", "", "Unknown"),
+      element("span", "muted", showCount(count, noun), " in ", showCount(who.count, "node")),
+      bar(count / total, version ? "" : "unknown"),
     ),
   );
   return element("div", "panel chart", element("h3", "", title, " ", subject && value(subject, "muted")), drawn);
@@ -75,18 +72,7 @@ function drawChart(routes, { title, subject, noun, bars }) {
  * @param {Fleet} fleet
  * @param {Routes} routes
  */
-function drawVersions({ versions }, routes) {
-  const kinds = [
-    { title: "Driver", noun: "GPU", all: versions.driver },
-    { title: "CUDA", noun: "GPU", all: versions.cuda },
-    { title: "VBIOS", noun: "GPU", all: versions.vbios },
-    { title: "NIC firmware", noun: "NIC", all: versions.nic_firmware },
-  ];
-  const charts = kinds.flatMap(({ title, noun, all }) =>
-    [...groupBy(all, ({ model, board_id }) => [model, board_id].filter(Boolean).join(", "))].map(
-      ([subject, bars]) => ({ title, subject, noun, bars }),
-    ),
-  );
+function drawVersions({ charts }, routes) {
   fillInBatches(part("charts"), charts, FIRST_CHARTS, (chart) => drawChart(routes, chart));
   if (!charts.length) part("charts").append(element("p", "panel empty", "No document names a version."));
 }
