@@ -21,7 +21,7 @@ PYTEST_PARALLEL = $(PYTEST) -n $(if $(CASE),0,$(WORKERS))
 MARKS := not slow
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: fakes test test-all test-criterion test-machines test-system test-slow test-sanitize
+.PHONY: fakes test test-all test-criterion test-machines test-system test-slow test-sanitize test-threads
 .PHONY: demo demo-cluster fuzz bench bench-collect bench-nics format lint lint-format lint-tidy lint-scripts lint-warnings
 
 # Fakes stand for drivers, so they are built without the program's flags and sanitizers.
@@ -66,6 +66,11 @@ test-slow: $(BUILD)/gpuinv fakes ## the system tests that test leaves out: the r
 test-sanitize: WORKERS_PER_CORE := 2
 test-sanitize: ## test and test-slow under ASan and UBSan, against the fakes
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LDFLAGS= MARKS='not plain' WORKERS=$(WORKERS) test
+
+# Its tests run a plain gpuinv for their documents, and then the one with the sanitizer on those.
+test-threads: $(BUILD)/gpuinv fakes ## the commands that use threads, under ThreadSanitizer
+	$(MAKE) $(JOBS) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' LDFLAGS= all
+	$(PYTEST) tests/threads $(PYTEST_FLAGS)
 
 demo: $(BUILD)/gpuinv fakes ## show a simulated node with eight H100s; needs no GPU
 	@$(TEST_ENVIRONMENT) $(PYTHON) tests/support/machine.py hgx-h100 $(BUILD)/demo

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <pthread.h>
+
 const struct source *source_find(const char *name)
 {
     const struct source *const *source = sources;
@@ -51,15 +53,20 @@ static void insert_walkers(const struct source *source, struct job **jobs, size_
     }
 }
 
+static struct job *all_walkers;
+
+static void list_walkers(void)
+{
+    size_t count = 0;
+    for (const struct source *const *source = sources; *source; source++)
+        insert_walkers(*source, &all_walkers, &count);
+    insert_walkers(&host_source, &all_walkers, &count);
+    all_walkers = grow(all_walkers, count, sizeof *all_walkers);
+}
+
 const struct job *sources_list_walkers(void)
 {
-    static struct job *jobs;
-    size_t count = 0;
-    if (jobs)
-        return jobs;
-    for (const struct source *const *source = sources; *source; source++)
-        insert_walkers(*source, &jobs, &count);
-    insert_walkers(&host_source, &jobs, &count);
-    jobs = grow(jobs, count, sizeof *jobs);
-    return jobs;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_walkers);
+    return all_walkers;
 }
