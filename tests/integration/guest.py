@@ -10,8 +10,8 @@ import time
 
 from needs import need_tool
 
-MODULES = ("irqbypass vfio vfio_virqfd vfio_iommu_type1 vfio-pci-core vfio-pci virtio_ring virtio virtio_pci_modern_dev "
-           "virtio_pci_legacy_dev virtio_pci failover net_failover virtio_net").split()
+MODULES = ("irqbypass vfio vfio_virqfd vfio_iommu_type1 vfio-pci-core vfio-pci virtio_ring virtio "
+           "virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci failover net_failover virtio_net").split()
 INIT = f"""#!/bin/busybox sh
 /bin/busybox --install -s /bin
 mount -t proc proc /proc; mount -t sysfs sysfs /sys; mount -t devtmpfs dev /dev
@@ -26,7 +26,8 @@ def fetch_kernel(cache):
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)
         depends = subprocess.check_output([need_tool("apt-cache"), "depends", "linux-image-amd64"], text=True)
-        subprocess.run(["apt-get", "download", re.search(r"Depends: (linux-image\S+)", depends)[1]], cwd=cache, check=True)
+        subprocess.run(["apt-get", "download", re.search(r"Depends: (linux-image\S+)", depends)[1]], cwd=cache,
+                       check=True)
         package, = cache.glob("linux-image*.deb")
         subprocess.run(["dpkg-deb", "-x", package, cache / "linux.partial"], check=True)
         package.unlink()
@@ -39,7 +40,8 @@ def pack(root, kernel, programs):
         (root / name).mkdir(parents=True)
     for program in programs:
         shutil.copy(program, root / "bin")
-        for library in re.findall(r"(/\S+) \(0x", subprocess.run(["ldd", program], capture_output=True, text=True).stdout):
+        for library in re.findall(r"(/\S+) \(0x",
+                                  subprocess.run(["ldd", program], capture_output=True, text=True).stdout):
             (root / library[1:]).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(library, root / library[1:])
     for module in kernel.rglob("*.ko"):

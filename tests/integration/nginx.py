@@ -58,7 +58,8 @@ class Nginx:
                         "-nodes", "-days", "2", "-subj", "/CN=archive", "-addext", "subjectAltName=IP:127.0.0.1",
                         "-keyout", self.certificate.with_suffix(".key"), "-out", self.certificate],
                        check=True, capture_output=True)
-        subprocess.run(["sh", "-ec", self.localize(examples.block("../contrib/nginx/README.md", "openssl passwd"))], cwd=folder,
+        subprocess.run(["sh", "-ec", self.localize(examples.block("../contrib/nginx/README.md", "openssl passwd"))],
+                       cwd=folder,
                        check=True, umask=0o022)
         self.authorization = (folder / "archive-header").read_text().strip().removeprefix("Authorization: ")
         site = folder / "etc/conf.d/gpuinv.conf"

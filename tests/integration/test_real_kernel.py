@@ -30,7 +30,8 @@ DEVICES = """
     ati-vga,bus=far1,romfile=
 """.split()
 HARDWARE = """
-    -machine q35 -cpu qemu64,-hypervisor -smp 2,sockets=2 -m 512 -smbios type=1,manufacturer=Maker,product=Server,serial=S1
+    -machine q35 -cpu qemu64,-hypervisor -smp 2,sockets=2 -m 512
+    -smbios type=1,manufacturer=Maker,product=Server,serial=S1
     -object memory-backend-ram,id=m0,size=256M -numa node,memdev=m0,cpus=0
     -object memory-backend-ram,id=m1,size=256M -numa node,memdev=m1,cpus=1
     -global ICH9-LPC.acpi-pci-hotplug-with-bridge-support=off -netdev hubport,id=hub0,hubid=0
@@ -39,10 +40,11 @@ HARDWARE = """
 
 @pytest.fixture(scope="module")
 def guest(tmp_path_factory):
-    with booted(tmp_path_factory.mktemp("guest"), cache(), [os.environ["GPUINV"], need_tool("lspci"),
-                                                       need_tool("setpci")], HARDWARE) as own:
+    programs = [os.environ["GPUINV"], need_tool("lspci"), need_tool("setpci")]
+    with booted(tmp_path_factory.mktemp("guest"), cache(), programs, HARDWARE) as own:
         for card in NEAR, DEEP, FAR, SPARE:
-            own.run(f"echo vfio-pci >/sys/bus/pci/devices/{card}/driver_override; echo {card} >/sys/bus/pci/drivers_probe")
+            own.run(f"echo vfio-pci >/sys/bus/pci/devices/{card}/driver_override")
+            own.run(f"echo {card} >/sys/bus/pci/drivers_probe")
         own.run("ip link set eth0 up")
         own.wait_until("grep -q 1 /sys/class/net/eth0/carrier")
         yield own

@@ -47,13 +47,15 @@ def test_slurmd_detects_the_same_types_and_counts(gpuinv, folder):
     machine = Machine({"like": "hgx-h100"}, folder / "machine")
     line = node_lines(gpuinv, {"n1": machine})
     plugins = f"{BUILD}/slurm-nvml:{next(Path('/usr/lib').glob('*/slurm-wlm'))}"
-    (folder / "slurm.conf").write_text(f"ClusterName=gpuinv\nSlurmctldHost=localhost\nPluginDir={plugins}\nGresTypes=gpu\n"
+    (folder / "slurm.conf").write_text(f"ClusterName=gpuinv\nSlurmctldHost=localhost\nPluginDir={plugins}\n"
+                                       "GresTypes=gpu\n"
                                        f"SelectType=select/cons_tres\nSlurmdSpoolDir={folder}\n{line}")
     (folder / "gres.conf").write_text("AutoDetect=nvml\n")
     libraries = [f"LD_LIBRARY_PATH={machine.folder}/lib",
                  f"LD_PRELOAD={machine.folder}/lib/libnvidia-ml.so.1 {BUILD}/fakes/nvml_for_slurm.so"]
     (machine.folder / "lib/libnvidia-ml.so").symlink_to("libnvidia-ml.so.1")
     done = subprocess.run(["unshare", "--mount", "sh", "-ec", WITH_DEVICES, "-", "env", *libraries, need_tool("slurmd"),
-                           "-D", "-G", "-N", "n1", "-f", folder / "slurm.conf"], capture_output=True, text=True, timeout=90)
+                           "-D", "-G", "-N", "n1", "-f", folder / "slurm.conf"], capture_output=True, text=True,
+                          timeout=90)
     detected = collections.Counter(re.findall(r"Gres Name=gpu Type=(\S+) Count=1 .*File=/dev/nvidia", done.stderr))
     assert [f"gpu:{kind}:{count}" for kind, count in detected.items()] == re.findall(r"Gres=(\S+)", line), done.stderr

@@ -76,7 +76,8 @@ def showcase(folder):
         outage = {number: {"gpus.*.state": "lost"} for number in range(33, 49)} if days in (17, 18) else {}
         earlier = {number: change for number, change in SHOWCASE_FAULTS.items() if days < 2 + number % 4 or number > 96}
         older = [{**document, "collected_at": documents.hours_ago(24 * days + 1)} for document in
-                 showcase_nodes({**earlier, **outage}) if days > 4 or document["host"]["id"] not in ("gpu077", "gpu078")]
+                 showcase_nodes({**earlier, **outage}) if days > 4
+                 or document["host"]["id"] not in ("gpu077", "gpu078")]
         save_all(folder, older, f"{days}.ndjson")
     save_all(folder, showcase_nodes(SHOWCASE_FAULTS))
     return [*with_baseline(folder), "--expect-nodes", "gpu[001-114]"]
@@ -134,7 +135,8 @@ ODDITIES = {
                    "gpus.0.pci.device_id": "27b8"},
     "amd": AMD,
     "bare": NO_DRIVER,
-    "lost": past(missing=[{"gpu_id": "0000:e4:00.0", "slot": "9", "serial": "GONE-1", "seen_at": "2025-01-01T00:00:00Z"}]),
+    "lost": past(missing=[{"gpu_id": "0000:e4:00.0", "slot": "9", "serial": "GONE-1",
+                           "seen_at": "2025-01-01T00:00:00Z"}]),
     "wearing": past(growth=[{"gpu_id": FIRST, "counter": "remapped_rows", "increase": 9, "seconds": 86400}]),
     "relapsing": past(relapses=[{"gpu_id": FIRST, "code": "gpu_lost", "count": 3, "first_at": "2025-01-01T00:00:00Z",
                                  "last_at": "2025-01-09T00:00:00Z"}]),
@@ -147,7 +149,8 @@ def mixed(folder):
     nodes = [node(name, changes) for name, changes in ODDITIES.items()]
     nodes += [node(f"gpu{number}", {"labels": {"rack": f"a{number}"}, **(ecc_error(0) if number == 24 else {})},
                    100 if number > 22 else 1) for number in range(24, 0, -1)]
-    nodes += [node(f"dgx-h100-production-cluster-{number:04}", OLD_DRIVER if number % 2 else {}) for number in range(100, 220)]
+    nodes += [node(f"dgx-h100-production-cluster-{number:04}", OLD_DRIVER if number % 2 else {})
+              for number in range(100, 220)]
     save_all(folder, nodes)
     return ["--stale", "84h"]
 

@@ -94,7 +94,8 @@ def test_every_count_and_host_list_is_the_command_lines(gpuinv, tmp_path, seed, 
 
     assert (about["summary"], about["models"]) == (told["summary"], told["models"])
     concerns = {concern["key"]: concern for concern in about["concerns"]}
-    for key, name in {"failing": "failing", "stale": "stale", "unverified": "unverified_nodes", "missing": "missing_nodes",
+    for key, name in {"failing": "failing", "stale": "stale", "unverified": "unverified_nodes",
+                      "missing": "missing_nodes",
                       "unexpected": "unexpected_nodes"}.items():
         names = {entry if isinstance(entry, str) else entry["node_id"] for entry in told[name]}
         for who in filter(None, [about["legend"].get(key), concerns.get(key, {}).get("who")]):

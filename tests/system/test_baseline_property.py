@@ -115,7 +115,8 @@ def test_a_machine_passes_its_baseline_and_each_change_fails_its_rule(name, gpui
     only, = yaml.safe_load(text)["profiles"]
     for changed, code, path, part in changes(document, only["expect"], random.Random(name)):
         # A GPU in MIG mode shows no links.
-        findings = [each for each in judge(changed, text) if (path, each["path"]) != ("gpus.settings.mig", "gpus.links")]
+        findings = [each for each in judge(changed, text)
+                    if (path, each["path"]) != ("gpus.settings.mig", "gpus.links")]
         assert [(each["code"], each["profile"], each["path"]) for each in findings] == [(code, only["name"], path)]
         assert findings[0]["expected"].endswith(part) and "actual" in findings[0]
 

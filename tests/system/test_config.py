@@ -105,7 +105,8 @@ def test_with_no_endpoint_the_timer_keeps_its_file_current(node, config, tmp_pat
 def test_a_mistake_gets_file_line_and_cause(node, config, content, message):
     for command in ["push"], ["--json"]:
         line = complaint(node.run(*command, *config(content)), 2)
-        assert re.search(r"config\.yaml:\d+: |config\.yaml: .* (line \d|deep)", line) and message in line and "hunter2" not in line
+        assert re.search(r"config\.yaml:\d+: |config\.yaml: .* (line \d|deep)", line) and message in line
+        assert "hunter2" not in line
 
 
 def test_only_push_delivers(machine, server, config, tmp_path):

@@ -49,7 +49,8 @@ def test_a_steady_rollout_of_weeks_is_one_line(ask):
 
 
 def test_a_card_has_one_stay_through_a_blind_run_and_before_since(ask):
-    nodes = [documents.node("a", changes, hours) for changes, hours in (({}, 90), ({**NO_BUS, "gpus": []}, 50), ({}, 1))]
+    nodes = [documents.node("a", changes, hours)
+             for changes, hours in (({}, 90), ({**NO_BUS, "gpus": []}, 50), ({}, 1))]
     found = ask("history", nodes, "--json", "--find", nodes[0]["gpus"][0]["serial"], "--since", "10h")
     assert [(stay["first_at"], stay["last_at"]) for stay in json.loads(found.stdout)["sightings"]] == [
         (nodes[0]["collected_at"], nodes[2]["collected_at"])]
@@ -64,7 +65,8 @@ def test_doubt_about_one_gpu_does_not_hide_that_another_is_well_again(ask):
 
 
 def test_node_leaves_the_others_out_of_what_is_missing(ask):
-    told = ask("fleet", [documents.node("n1"), documents.node("n2")], "--json", "--expect-nodes", "n[1-4]", "--node", "n[1,3]")
+    told = ask("fleet", [documents.node("n1"), documents.node("n2")], "--json", "--expect-nodes", "n[1-4]", "--node",
+               "n[1,3]")
     assert json.loads(told.stdout)["missing_nodes"] == ["n3"]
 
 

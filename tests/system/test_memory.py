@@ -75,7 +75,8 @@ def test_a_card_that_leaves_fails_every_later_run_until_it_is_forgotten(node, gp
     (node.machine.sysroot / "var/lib").mkdir(parents=True)
     (node.machine.sysroot / "var/lib/gpuinv").symlink_to(node.state)
     unconfigured = node.run("check")
-    assert unconfigured.returncode == 1 and f"slot 2, AMD Instinct MI300X OAM, serial {missing['serial']}" in unconfigured.stdout
+    assert unconfigured.returncode == 1
+    assert f"slot 2, AMD Instinct MI300X OAM, serial {missing['serial']}" in unconfigured.stdout
     assert node.run("check", "--expect-gpus", "2").returncode == 0
     assert gpuinv("forget", "--state-dir", node.state, "0000:99:00.0").returncode == 2
     assert node.codes() == ["gpu_missing"]
@@ -242,6 +243,8 @@ def test_ten_years_of_the_worst_stay_small(machine, tmp_path):
         nics = {f"0001:{bus:02}:00.0": {"card": "connectx-7", "pci": aer, "rdma": {"port": port}} for bus in range(12)}
         each = {"pci": aer, "nvml": {**fields, "PcieReplayCounter": count, "TotalEccErrors 0": count,
                                      "TotalEccErrors 10": step % 2, "RemappedRows": [step, 0, 0, step % 2]}}
-        at = START + 365 * DAY * (step - 10) if step < 10 else START + (DAY * step if step < 24 else 23 * DAY + 10000 * step)
-        machine("hgx-h100", each=each, devices=nics, files=METAL, env={"FAKE_TIME": str(at)}).run("--state-dir", tmp_path / "s")
+        recent = DAY * step if step < 24 else 23 * DAY + 10000 * step
+        at = START + (365 * DAY * (step - 10) if step < 10 else recent)
+        node = machine("hgx-h100", each=each, devices=nics, files=METAL, env={"FAKE_TIME": str(at)})
+        node.run("--state-dir", tmp_path / "s")
     assert 20000 < (tmp_path / "s/memory.json").stat().st_size < 65536

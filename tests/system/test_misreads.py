@@ -128,7 +128,8 @@ def test_a_rule_refuses_two_versions_in_one(gpuinv, written):
     ("n1", "N[1-2]", ["N2"]), ("n1", "n[9-10].a.org,N1.A.org", ["n9.a.org", "n10.a.org"]), ("N1.a.org", "n1", []),
     ("n1.a.org", "n1.b.org", ["n1.b.org"]), ("n1", "n1.a.org,n1.b.org", ["n1.a.org", "n1.b.org"])])
 def test_expected_nodes_in_any_case_and_with_a_domain(fleet, name, expected, missing):
-    assert json.loads(fleet("--json", "--expect-nodes", expected, nodes=[saved(name)]).stdout)["missing_nodes"] == missing
+    assert json.loads(fleet("--json", "--expect-nodes", expected,
+                            nodes=[saved(name)]).stdout)["missing_nodes"] == missing
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -180,6 +181,7 @@ def test_redact_replaces_the_folders_of_a_site(gpuinv, collected):
 def test_redact_replaces_the_words_of_a_baseline(gpuinv, written):
     rules = "host.id: {one_of: [vault1, vault2]}, labels.rack: moonshot, summary.gpu_count: 9"
     document = redacted(gpuinv, saved("n7"), "--baseline", written(baseline(profile(rules, name="acme"))))
-    assert [word for word in ("vault", "moonshot", "acme", "n7", "b12") if word in json.dumps(document["findings"])] == []
+    findings = json.dumps(document["findings"])
+    assert [word for word in ("vault", "moonshot", "acme", "n7", "b12") if word in findings] == []
     assert "acme" not in json.dumps(document)
     assert ("summary.gpu_count", "8") in [(each.get("path"), each.get("actual")) for each in document["findings"]]

@@ -33,7 +33,8 @@ def server(name):
 
 
 def without_driver(gpu):
-    return {**{key: gpu[key] for key in ("id", "kind", "pci", "partitions", "links")}, "state": "no_driver", "seen_by": ["pci"]}
+    return {**{key: gpu[key] for key in ("id", "kind", "pci", "partitions", "links")}, "state": "no_driver",
+            "seen_by": ["pci"]}
 
 
 def save(folder, document, moment):
@@ -46,7 +47,8 @@ def live_harmlessly(chance, document, step):
     host, gpus, name = document["host"], document["gpus"], document["host"]["id"]
     for gpu in gpus:
         gpu["health"]["pcie_replays"] += chance.randrange(50)
-    event = chance.choice(["reboot", "reload", "swap", "renumber", "upgrade", "clone", "resize", "guest", "blind", *[""] * 20])
+    event = chance.choice(["reboot", "reload", "swap", "renumber", "upgrade", "clone", "resize", "guest", "blind",
+                           *[""] * 20])
     if event in ("reboot", "swap", "renumber", "upgrade", "clone", "resize"):
         host["boot_id"] = str(step)
     if event == "reboot":
@@ -60,7 +62,8 @@ def live_harmlessly(chance, document, step):
         for gpu in gpus:
             gpu["id"] = gpu["pci"]["address"] = f"0000:{int(gpu['id'][5:7], 16) + 1:02x}:00.0"
     elif event == "upgrade":
-        document["gpus"] = [card(name, 1000 * step + number, number + 1, f"{step:04}") for number in range(chance.choice([2, 4]))]
+        document["gpus"] = [card(name, 1000 * step + number, number + 1, f"{step:04}")
+                            for number in range(chance.choice([2, 4]))]
     elif event == "clone":
         host["uuid"] = f"uuid-{step}"
         document["gpus"] = gpus[:max(2, len(gpus) - 1)]
@@ -104,7 +107,8 @@ def test_in_a_year_every_planted_fault_is_found_and_no_other(gpuinv, tmp_path, n
     assert {(event["node_id"], change["code"]) for event in events for change in event["changes"]
             if change["kind"] == "finding_raised" and change["code"] in PAST_CODES} == planted
     findings = json.loads(gpuinv("fleet", tmp_path, "--json").stdout)["findings"]
-    assert {(name, each["code"]) for each in findings for name in each["node_ids"] if each["code"] in PAST_CODES} == planted
+    assert {(name, each["code"]) for each in findings
+            for name in each["node_ids"] if each["code"] in PAST_CODES} == planted
 
 
 def test_the_fold_does_not_look_behind_what_was_forgotten(gpuinv, tmp_path):
@@ -133,7 +137,8 @@ def test_only_the_files_that_the_question_needs_are_opened(gpuinv, tmp_path, own
 
 def test_a_series_that_several_nodes_write_to_is_read_whole(gpuinv, tmp_path):
     for days, name in enumerate("abcd", 10):
-        documents.save(tmp_path / stamp(NOW - days * DAY, "%Y%m%dT%H%M%SZ.json"), documents.node(name, age_hours=24 * days))
+        documents.save(tmp_path / stamp(NOW - days * DAY, "%Y%m%dT%H%M%SZ.json"),
+                       documents.node(name, age_hours=24 * days))
     assert gpuinv("fleet", tmp_path, "--format", "hostlist").stdout == "a,b,c,d\n"
 
 
@@ -171,7 +176,8 @@ def test_a_card_is_shown_for_its_return(gpuinv, tmp_path):
     document = server("a")
     save(tmp_path, document, NOW - 9 * DAY)
     document["gpus"][1]["health"]["row_remap_failed"] = True
-    document["findings"] = [{"code": "row_remap_failed", "severity": "error", "gpu_id": "0000:02:00.0", "message": "Bad."}]
+    document["findings"] = [{"code": "row_remap_failed", "severity": "error", "gpu_id": "0000:02:00.0",
+                             "message": "Bad."}]
     for days in 8, 7:
         save(tmp_path, document, NOW - days * DAY)
     save(tmp_path, {**server("a"), "gpus": [card("a", 9, 2)]}, NOW - DAY)
@@ -186,7 +192,8 @@ def test_a_card_is_shown_for_its_return(gpuinv, tmp_path):
 
 def test_each_card_keeps_its_own_message_in_the_history(gpuinv, tmp_path):
     save(tmp_path, server("a"), NOW - DAY)
-    findings = [{"code": "x", "severity": "error", "gpu_id": f"0000:0{bus}:00.0", "message": f"Of {bus}."} for bus in (1, 2)]
+    findings = [{"code": "x", "severity": "error", "gpu_id": f"0000:0{bus}:00.0", "message": f"Of {bus}."}
+                for bus in (1, 2)]
     save(tmp_path, {**server("a"), "findings": findings}, NOW)
     said = gpuinv("history", tmp_path, "--find", "serial-a-1").stdout
     assert "Of 2." in said and "Of 1." not in said

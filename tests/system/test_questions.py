@@ -16,7 +16,8 @@ ROWS = "sources.nvml.devices.attributes.remapped_rows_uncorrectable"
 UNITS = "sources.opencl.platforms.devices.attributes.CL_DEVICE_MAX_COMPUTE_UNITS"
 MEMORY = "sources.opencl.platforms.devices.attributes.CL_DEVICE_GLOBAL_MEM_SIZE"
 # By path: whose value it is, its name in the plain model, and what it may be.
-PATHS = {"gpus.memory_bytes": ("gpu", "memory", [1, 2, 3]), ROWS: ("gpu", "rows", [0, 9]), UNITS: ("gpu", "units", [4, 8]),
+PATHS = {"gpus.memory_bytes": ("gpu", "memory", [1, 2, 3]), ROWS: ("gpu", "rows", [0, 9]),
+         UNITS: ("gpu", "units", [4, 8]),
          MEMORY: ("gpu", "size", [5, 6]), "gpus.attributes.max_compute_units": ("gpu", "units", [4, 8]),
          "nics.ports.state": ("port", "state", ["down", "active"]),
          "nics.ports.link_layer": ("port", "link_layer", ["ethernet", "infiniband"])}
@@ -28,9 +29,11 @@ def make_node(chance, name):
         return {key: chance.choice(values) for whose, key, values in PATHS.values() if whose == owner}
     document = documents.node(name, {"schema_version": "1.2.0"})
     gpus = [{"id": gpu["id"], **draw("gpu")} for gpu in document["gpus"][:chance.randint(1, 3)]]
-    nics = [{"id": f"0000:0{index}:00.0", "ports": [{"index": number + 1, **draw("port")} for number in range(chance.randint(1, 2))]}
+    nics = [{"id": f"0000:0{index}:00.0",
+             "ports": [{"index": number + 1, **draw("port")} for number in range(chance.randint(1, 2))]}
             for index in range(chance.randint(0, 2))]
-    document.update(nics=nics, gpus=[{**gpu, "memory_bytes": own["memory"]} for gpu, own in zip(document["gpus"], gpus)])
+    document.update(nics=nics,
+                    gpus=[{**gpu, "memory_bytes": own["memory"]} for gpu, own in zip(document["gpus"], gpus)])
     document["sources"]["nvml"]["devices"] = [
         {"gpu_id": gpu["id"], "attributes": {"remapped_rows_uncorrectable": gpu["rows"]}} for gpu in reversed(gpus)]
     document["sources"]["opencl"]["platforms"] = [{"attributes": {}, "devices": [{"gpu_id": gpu["id"], "attributes": {
@@ -54,12 +57,14 @@ def test_where_columns_and_groups_equal_a_plain_evaluation(fleet, seed):
     nodes = {f"n{index}": make_node(chance, f"n{index}") for index in range(10)}
     saved = [document for document, _, _ in nodes.values()]
     for _ in range(12):
-        conditions = [(path, chance.choice(list(SIGNS)[:2 if PATHS[path][0] == "port" else 4]), chance.choice(PATHS[path][2]))
+        conditions = [(path, chance.choice(list(SIGNS)[:2 if PATHS[path][0] == "port" else 4]),
+                       chance.choice(PATHS[path][2]))
                       for path in chance.sample(sorted(PATHS), chance.randint(1, 3))]
         where = [f"--where={path}{sign}{value}" for path, sign, value in conditions]
 
         def meets(owner, item):
-            return all(SIGNS[sign](item[PATHS[path][1]], value) for path, sign, value in conditions if PATHS[path][0] == owner)
+            return all(SIGNS[sign](item[PATHS[path][1]], value)
+                       for path, sign, value in conditions if PATHS[path][0] == owner)
         asks_ports = any(PATHS[path][0] == "port" for path, _, _ in conditions)
         gpu_rows, nic_rows, groups = [], [], Counter()
         for name, (_, gpus, nics) in nodes.items():
@@ -71,7 +76,8 @@ def test_where_columns_and_groups_equal_a_plain_evaluation(fleet, seed):
                 groups.update(str(gpu["rows"]) for gpu in gpus)
         columns = f"node_id,gpu_id,{ROWS},gpus.attributes.max_compute_units"
         assert table(fleet(saved, *where, "--format", "csv", "--columns", columns)) == gpu_rows, where
-        assert table(fleet(saved, *where, "--format", "csv", "--rows", "nic", "--columns", "node_id,nics.id")) == nic_rows
+        assert table(fleet(saved, *where, "--format", "csv", "--rows", "nic", "--columns",
+                           "node_id,nics.id")) == nic_rows
         counted = json.loads(fleet(saved, *where, "--json", "--group-by", ROWS).stdout)["groups"]
         assert {group["key"][0]: group["gpu_count"] for group in counted} == groups
 
@@ -81,7 +87,8 @@ def test_a_node_that_could_not_say_is_named(fleet, tmp_path):
     assert "documents are brief" in brief.stderr and "could not be read (1): a" in brief.stderr
     (tmp_path / "b").write_text("baseline: 1\nprofiles: [{name: p, expect: {host.bios_version: {min: 2}}}]")
     for sign in "=", "!=":
-        unsure = fleet([documents.node("a")], "--baseline", tmp_path / "b", "--where", f"findings.code{sign}baseline_mismatch")
+        unsure = fleet([documents.node("a")], "--baseline", tmp_path / "b", "--where",
+                       f"findings.code{sign}baseline_mismatch")
         assert "could not be read (1): a" in unsure.stderr
 
 
@@ -105,7 +112,8 @@ def test_rows_of_nodes_and_nics_have_their_own_findings(fleet):
     nodes = [documents.node("a", {"schema_version": "1.1.0", "nics": nics}), documents.node("cpu", {"gpus": []})]
     rows = {kind: table(fleet(nodes, "--format", "csv", "--rows", kind, "--columns", "node_id,findings"))
             for kind in ("gpu", "nic", "node")}
-    assert rows == {"gpu": [["a", ""]] * 8, "nic": [["a", "nic_degraded"]], "node": [["a", "nic_degraded"], ["cpu", ""]]}
+    assert rows == {"gpu": [["a", ""]] * 8, "nic": [["a", "nic_degraded"]],
+                    "node": [["a", "nic_degraded"], ["cpu", ""]]}
     for kind, count in ("nic", 1), ("node", 2):
         assert len(table(fleet(nodes, "--format", "csv", "--rows", kind))) == count
         assert len([*map(json.loads, fleet(nodes, "--format", "ndjson", "--rows", kind).stdout.splitlines())]) == count
@@ -128,7 +136,8 @@ def test_ansible_runs_on_exactly_the_picked_hosts(fleet, ansible, tmp_path, bran
 
 
 def test_a_sick_node_keeps_its_line_for_slurm(fleet):
-    host = {"host.cpu_count": 96, "host.threads_per_core": 2, "host.threads_per_socket": 48, "host.memory_bytes": 100 << 30}
+    host = {"host.cpu_count": 96, "host.threads_per_core": 2, "host.threads_per_socket": 48,
+            "host.memory_bytes": 100 << 30}
     nodes = [documents.node(f"n{index}", {**host, "schema_version": "1.2.0"}) for index in range(1, 5)]
     before = copy.deepcopy(nodes[1])
     before["collected_at"] = documents.hours_ago(5)
@@ -161,12 +170,14 @@ def test_attributes_knows_the_usual_name_of_a_precision(gpuinv):
 
 def test_the_labels_tell_the_branch_the_mig_profiles_and_rdma(machine):
     labels = machine("mig").run("--format", "nfd").stdout + machine("hgx-h100-with-nics").run("--format", "nfd").stdout
-    assert all(re.search(pattern, labels) for pattern in (r"/driver.branch=580\n", r"/mig.\dg.\d+gb=\d", r"/rdma.active-ports=[1-9]"))
+    assert all(re.search(pattern, labels)
+               for pattern in (r"/driver.branch=580\n", r"/mig.\dg.\d+gb=\d", r"/rdma.active-ports=[1-9]"))
 
 
 def test_a_count_rule_names_the_card_that_is_gone(gpuinv, tmp_path):
     (tmp_path / "b").write_text("baseline: 1\nprofiles: [{name: p, expect: {gpus: {count: 9}}}]")
-    past = {"since": documents.hours_ago(9), "missing": [{"gpu_id": "0000:01:00.0", "slot": "9"}], "growth": [], "relapses": []}
+    past = {"since": documents.hours_ago(9), "missing": [{"gpu_id": "0000:01:00.0", "slot": "9"}], "growth": [],
+            "relapses": []}
     document = documents.node("a", {"schema_version": "1.2.0", "past": past})
     said = gpuinv("check", "--from", "-", "--baseline", tmp_path / "b", input=json.dumps(document)).stdout
     assert "expects 9. Gone: 0000:01:00.0 in slot 9." in said

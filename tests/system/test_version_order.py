@@ -45,6 +45,7 @@ def test_leading_zeros_do_not_count(collected, judge):
     document = collected("cpu-only", {"labels": {"v": "570.124.06"}})
     assert judge(document, baseline(profile("labels.v: {min: 570.124.6, max: 570.0124.006}"))) == []
 
+
 def test_fleet_lists_versions_in_the_order_that_where_uses(gpuinv):
     versions = ["96.00.74.00.01", "96.00.99.00.01", "96.00.9F.00.01", "96.00.DA.00.01"]
     nodes = "\n".join(json.dumps(documents.node(f"n{index}", {"gpus.*.vbios_version": version}))

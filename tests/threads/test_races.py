@@ -8,7 +8,8 @@ from machine import BUILD, Machine
 from needs import need, need_tool
 
 COMMANDS = ["fleet .", "fleet . --format html", "fleet . --format csv --rows nic", "fleet . --format ndjson",
-            "fleet . --format slurm", "fleet . --format ansible", "fleet . --group-by gpus.attributes.core_count --json",
+            "fleet . --format slurm", "fleet . --format ansible",
+            "fleet . --group-by gpus.attributes.core_count --json",
             "fleet . --baseline .baseline --where gpus.usable=true --format csv", "fleet . --find 16", "history .",
             "history . --summary", "history . --find 16 --json", "diff . .", "baseline .", "check --from . --node n1"]
 
