@@ -86,7 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_whole(path);
     run(&fleet_command, &table_format, NULL, path);
     run(&fleet_command, &table_format, "a", path);
-    run(&fleet_command, &html_format, NULL, path);
+    for (const char *const *name = (const char *const[]){"html", "ansible", "slurm", NULL}; *name; name++)
+        run(&fleet_command, fleet_command.find_format(*name), NULL, path);
     run(&history_command, &table_format, NULL, path);
     run(&baseline_command, NULL, NULL, path);
     free(path);

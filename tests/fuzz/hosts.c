@@ -10,13 +10,12 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* An object whose keys are the names that a list can hold, each its own value. */
+/* An object whose keys are the names, each its own value. */
 static cJSON *make_set(const struct names *names)
 {
     cJSON *set = cJSON_CreateObject();
     for (size_t i = 0; i < names->count; i++)
-        if (host_list_can_hold(names->items[i]))
-            json_set(set, names->items[i], json_string(names->items[i]));
+        json_set(set, names->items[i], json_string(names->items[i]));
     json_sort(set, json_compare_keys);
     return set;
 }
@@ -26,7 +25,11 @@ static void fold_and_expand(const struct names *names)
     struct error error;
     struct names again = {0};
     cJSON *before = make_set(names);
-    char *list = host_list(before, "");
+    cJSON *omitted = cJSON_CreateArray();
+    char *list = host_list_for_commands(before, omitted);
+    for (const cJSON *name = omitted->child; name; name = name->next)
+        cJSON_DeleteItemFromObjectCaseSensitive(before, name->valuestring);
+    cJSON_Delete(omitted);
     bool is_valid = node_list_expand(list, MOST_NAMES, &again, &error);
     cJSON *after = make_set(&again);
     if (!is_valid || again.count != (size_t)cJSON_GetArraySize(before) || !json_equal(before, after))
