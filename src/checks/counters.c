@@ -20,7 +20,7 @@ const struct counter counters[] = {
     {"nvlink_recoveries", GPU(health.nvlink_recoveries), COUNTER_OF_GPU, false, 100, DAY, "link_errors", "NVLink recoveries"},
     {"symbol_errors", PORT(symbol_errors), COUNTER_OF_PORT, false, 120, HOUR, "link_errors", "Symbol errors"},
     {"receive_errors", PORT(receive_errors), COUNTER_OF_PORT, false, 120, HOUR, "link_errors", "Damaged packets"},
-    {"link_downs", PORT(link_downs), COUNTER_OF_PORT, false, 3, DAY, "link_flapping", "Losses of the link"},
+    {"link_downs", PORT(link_downs), COUNTER_OF_PORT, false, 3, DAY, "link_flapping", "Link losses"},
     {0},
 };
 /* clang-format on */

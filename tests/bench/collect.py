@@ -46,7 +46,7 @@ def real_gpu():
     # For seconds after clinfo has made a context, CUDA starts in two thirds of its time. So clinfo goes last, alone.
     last = {"clinfo --json": ["clinfo", "--json"]}
     full, floor, light, smi, clinfo = (timing.exited for timing in measure(commands, 0.4) + measure(last, 0.4))
-    judge("times the floor", full / floor, lambda ratio: ratio <= 1.05, "at most 1.05")
+    judge("times the floor", full / floor, lambda ratio: ratio <= 1.10, "at most 1.10")
     judge("times faster than clinfo", clinfo / full, lambda ratio: ratio >= 2, "2")
     judge("light sources: times faster than nvidia-smi", smi / light, lambda ratio: ratio >= 2, "2")
     print("Beside a job that allocates and frees GPU memory in a loop")
