@@ -15,7 +15,7 @@ static cJSON *make_set(const struct names *names)
 {
     cJSON *set = cJSON_CreateObject();
     for (size_t i = 0; i < names->count; i++)
-        json_set(set, names->items[i], json_string(names->items[i]));
+        json_set(set, names->items[i], cJSON_CreateString(names->items[i]));
     json_sort(set, json_compare_keys);
     return set;
 }

@@ -227,12 +227,11 @@ static const struct nvml_getter *getter_at(const struct shape *table, size_t row
 
 static cJSON *get_instances(struct nvml *nvml, const struct nvml_getter *list, void *device)
 {
-    static const struct nvml_getter mode = {.symbol = "nvmlDeviceGetMigMode", .signature = CALL_TWO_OUT};
     static const struct nvml_getter most = {.symbol = "nvmlDeviceGetMaxMigDeviceCount",
                                             .signature = CALL_OUT};
     const struct nvml_getter handle = {.symbol = list->symbol, .signature = CALL_ARGUMENT_OUT};
-    const union result *result = call(nvml, &mode, device, 0);
-    if (!result || !result->words[0] || !(result = call(nvml, &most, device, 0)))
+    const union result *result = call(nvml, &most, device, 0);
+    if (!result)
         return NULL;
     cJSON *instances = cJSON_CreateArray();
     /* Indexes have gaps, which answer "not found". */
@@ -279,14 +278,18 @@ static cJSON *get_links(struct nvml *nvml, void *device)
 
 static void ask_all(struct nvml *nvml, const struct shape *table, void *device)
 {
+    bool has_mig = false;
     for (size_t row = 0; row < table->row_count && !nvml->device_failed; row++) {
         const struct nvml_getter *getter = getter_at(table, row);
-        if (getter->signature == CALL_INSTANCES)
-            emit_value(nvml->emitter, row, get_instances(nvml, getter, device));
-        else if (getter->signature == CALL_LINKS)
-            emit_value(nvml->emitter, row, get_links(nvml, device));
-        else
-            emit_value(nvml->emitter, row, decode(getter, call(nvml, getter, device, getter->argument)));
+        cJSON *value = NULL;
+        if (getter->signature == CALL_LINKS)
+            value = get_links(nvml, device);
+        else if (getter->signature != CALL_INSTANCES)
+            value = decode(getter, call(nvml, getter, device, getter->argument));
+        else if (has_mig)
+            value = get_instances(nvml, getter, device);
+        has_mig |= cJSON_IsTrue(value) && text_equal(getter->field.key, NVML(mig_mode));
+        emit_value(nvml->emitter, row, value);
     }
     nvml->device_failed = false;
     nvml->broken_count = 0;
