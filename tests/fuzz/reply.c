@@ -2,6 +2,8 @@
  * line without the token. */
 #include "deliver/post/reply.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     http_start(&http, &(struct http_options){0}, 0);
     http_hide(&http, "Bearer " TOKEN);
     char *excerpt = http_excerpt(&http, buffer_text(&reply.body));
-    if (strstr(excerpt, TOKEN) || strpbrk(excerpt, "\n\r\033"))
+    if (strstr(excerpt, TOKEN) || strpbrk(excerpt, "\n\r") || !text_is_utf8(excerpt, strlen(excerpt)))
         abort();
     free(excerpt);
     http_free(&http);
