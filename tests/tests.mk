@@ -45,11 +45,12 @@ test: ## unit, end-to-end, machine and system tests; CASE=name runs one machine 
 	$(if $(CASE),$(MAKE) test-machines,$(MAKE) test-criterion)
 	$(if $(CASE),,$(PYTEST_PARALLEL) tests/machines tests/system -m '$(MARKS)' $(PYTEST_FLAGS))
 
-test-all: ## test, test-slow, test-compatibility and test-sanitize
+test-all: ## test, test-slow, test-compatibility, test-sanitize and test-threads
 	$(MAKE) test
 	$(MAKE) test-slow
 	$(MAKE) $(JOBS) test-compatibility
 	$(MAKE) test-sanitize
+	$(MAKE) test-threads
 
 test-criterion: $(BUILD)/gpuinv $(BUILD)/criterion fakes ## unit and end-to-end tests
 	$(TEST_ENVIRONMENT) $(BUILD)/criterion $(CRITERION_FLAGS)
@@ -60,7 +61,7 @@ test-machines: $(BUILD)/gpuinv fakes ## every simulated machine; CASE=name picks
 test-system: $(BUILD)/gpuinv fakes ## tests with servers and other tools; PYTEST_FLAGS='-k name' picks some
 	$(PYTEST_PARALLEL) tests/system -m '$(MARKS)' $(PYTEST_FLAGS)
 
-test-slow: $(BUILD)/gpuinv fakes ## the system tests that test leaves out: the real Ansible, every machine's baseline
+test-slow: $(BUILD)/gpuinv fakes ## the system tests that test leaves out: the real Ansible, and long or repeated runs
 	$(PYTEST_PARALLEL) tests/system -m slow $(PYTEST_FLAGS)
 
 test-sanitize: WORKERS_PER_CORE := 2

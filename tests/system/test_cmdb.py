@@ -152,6 +152,8 @@ def test_splunks_time_is_right_on_every_day_in_a_zone_with_summer_time():
 
 
 # Splunk's least limits are 5000 bytes and 100 fields. A case with arguments of its own may be one that hangs.
+@pytest.mark.slow
+@pytest.mark.plain
 @pytest.mark.parametrize("name", [name for name, case in cases().items() if "args" not in case])
 def test_splunks_events_stay_far_below_its_limits(machine, name):
     need_tool("jq")

@@ -218,6 +218,7 @@ def test_bad_usage(gpuinv, arguments, cause):
     assert result.returncode == 2 and cause in result.stderr
 
 
+@pytest.mark.slow
 def test_different_fingerprints_always_have_a_named_change(gpuinv, tmp_path):
     """Seeded pairs of machines, and each machine with the one that it is like."""
     # Those in which nothing crashes, hangs or dawdles.

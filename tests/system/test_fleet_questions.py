@@ -137,8 +137,10 @@ def test_at_before_the_first_document(fleet):
 
 def test_expected_nodes(report, fleet):
     nodes = [node("n1"), node("n2.dc.example"), node("asset-7", {"host.hostname": "n3"}), node("stray")]
-    answer = report("--expect-nodes", "n[1-4]", "--expect-nodes", "n10,n4", "--where", "host.id=n1", nodes=nodes)
+    answer = report("--expect-nodes", "n[1-4]", "--expect-nodes", "n10,n4", nodes=nodes)
     assert (answer["missing_nodes"], answer["unexpected_nodes"]) == (["n4", "n10"], ["stray"])
+    picked = report("--expect-nodes", "n[1-4]", "--where", "host.id=n1", nodes=nodes)
+    assert (picked["missing_nodes"], picked["unexpected_nodes"]) == (["n4"], [])
     assert "Never reported (2): n[6-7]\n\nNot expected (1): n1\n" in fleet("--expect-nodes", "n[2-7]").stdout
     assert "missing_nodes" not in report()
 

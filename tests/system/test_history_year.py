@@ -10,7 +10,7 @@ from year import ROLLOUTS, Year, moment
 FOLLOWERS = ("gsp_version", "driver.opencl_version")
 
 
-@pytest.fixture(scope="module", params=[1, 2])
+@pytest.fixture(scope="module", params=[1, pytest.param(2, marks=pytest.mark.slow)])
 def year(request, tmp_path_factory):
     return Year(request.param, tmp_path_factory.mktemp("year"))
 

@@ -12,6 +12,7 @@ from receiver import Receiver, rows
 from server import Handler, wait_for
 
 pytest_plugins = ["delivery_fixtures"]
+STORMS = [pytest.param(1, 0, marks=pytest.mark.slow), pytest.param(2, 0, marks=pytest.mark.slow), (3, 3)]
 
 
 @pytest.mark.parametrize("count", [0, 3])
@@ -88,7 +89,7 @@ def steps_in(sender, pattern):
     return {json.loads(path.read_text())["labels"]["step"] for path in sender.files(pattern)}
 
 
-@pytest.mark.parametrize("seed, count", [(1, 0), (2, 0), (3, 3)])
+@pytest.mark.parametrize("seed, count", STORMS)
 def test_kills_and_outages_keep_every_queued_document_its_place_and_its_keys(sender, seed, count):
     storm = Storm(sender, seed, count)
     receiver, queued = storm.receiver, set()
@@ -104,7 +105,7 @@ def test_kills_and_outages_keep_every_queued_document_its_place_and_its_keys(sen
     assert [path.name for path in sender.files("*")] == ["delivered", "destination", "last-run"]
 
 
-@pytest.mark.parametrize("seed, count", [(1, 0), (2, 0), (3, 3)])
+@pytest.mark.parametrize("seed, count", STORMS)
 def test_after_any_history_a_run_that_succeeds_leaves_the_present_state(sender, seed, count):
     storm = Storm(sender, seed, count)
     receiver = storm.receiver

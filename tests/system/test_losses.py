@@ -129,6 +129,7 @@ def test_a_change_during_an_outage_keeps_its_first_date(site, server):
     assert dated(server.accepted()) == dated(site.stored()) == [("a", 0), ("a", 1), ("b", 2), ("b", 8)]
 
 
+@pytest.mark.slow
 def test_the_queue_holds_more_than_a_hundred_changes(site, server):
     server.usual = 503
     assert {site.run(str(hour), hour) for hour in range(105)} == {3}
@@ -150,6 +151,7 @@ def test_a_slow_run_does_not_hide_the_return_to_its_state(site, server):
     assert site.run("a", 2) == 0 and dated(site.stored())[-1] == ("a", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_after_any_mishaps_each_change_has_its_first_date_and_the_last_is_the_newest(site, server, seed):
     chance, receiver = random.Random(seed), Receiver(server)

@@ -198,6 +198,7 @@ def test_a_cut_document_in_a_string_is_not_passed_over(gpuinv):
     assert "truncated" in result.stderr
 
 
+@pytest.mark.slow
 def test_fleet_keeps_no_raw_list_of_a_wrapped_document(gpuinv):
     """Kept, this one would pass the limit on values."""
     text = json.dumps(hits(documents.node(changes={"sources.cuda.devices": [0] * 1000001})))

@@ -31,6 +31,7 @@ def convert(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SPREAD)
 def test_round_trip(name, machine, convert, tmp_path):
     text = machine(name).run("--json", "--redact", *cases()[name].get("args", [])).stdout

@@ -1,0 +1,1 @@
+{node: .host.id, rack: .labels.rack} + (.gpus[] | {serial, state})
