@@ -17,6 +17,7 @@ SHIPPED = """/usr/bin/gpuinv /usr/share/gpuinv/gpuinv-1.schema.json
     /usr/share/gpuinv/baseline-1.schema.json /usr/share/gpuinv/baselines/hgx-h100.yaml /usr/libexec/gpuinv/slurm-check
     /usr/share/gpuinv/nginx/gpuinv.conf /usr/share/gpuinv/prometheus/alerts.yml
     /usr/share/gpuinv/ansible/verify.yml""".split()
+RELEASE_1_1 = "f523a63fc3375230703a2b35bd98560d471d834a"
 DRIVER = re.compile("nvidia|cuda|rocm|amdgpu|opencl|icd|pocl", re.IGNORECASE)
 
 
@@ -75,6 +76,24 @@ def test_life_of_a_package(request, node, kind, install, remove):
     node.run(remove)
     assert node.show("gpuinv.timer", "ActiveState") == "inactive"
     assert [name for name in SHIPPED if node.path(name).exists() and not name.startswith("/etc")] == []
+
+
+def test_an_upgrade_from_1_1_keeps_the_queue(node, deb, tmp_path):
+    output_of("git", "clone", "--quiet", "--no-checkout", REPOSITORY, tmp_path / "old")
+    output_of("git", "-C", tmp_path / "old", "checkout", "--quiet", RELEASE_1_1)
+    output_of("make", "-C", tmp_path / "old", "deb", "BUILD=build")
+    [old] = (tmp_path / "old/build/deb").glob("gpuinv_1.1.0_*.deb")
+    node.run(f"dpkg --install {node.take(old)}")
+    config = "post: http://127.0.0.1:8080\nretries: 0\nlabel: {rack: %s}\n"
+    for rack in "ab":
+        node.write("/etc/gpuinv/config.yaml", config % rack)
+        assert not node.succeeds("systemctl start gpuinv.service")
+    node.run(f"dpkg --force-confold --install {node.take(deb)}")
+    node.listen()
+    node.run("systemctl start gpuinv.service")
+    sent = [json.loads(request["body"]) for request in node.requests()]
+    assert [(each["generator"]["version"] == "1.1.0", each["labels"]["rack"]) for each in sent] == [
+        (True, "a"), (True, "b"), (False, "b")]
 
 
 def test_purge_leaves_nothing(installed):
