@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "baseline/policy.h"
 #include "checks/checks.h"
 #include "diff/changes.h"
 #include "diff/diff.h"
@@ -105,6 +106,9 @@ static void follow_server(size_t index, void *context)
         if (!document)
             continue;
         add_past(memory, document, entry->stamp.collected);
+        /* The timeline tells what a node reported, but the hours must agree with fleet's verdicts. */
+        if (history->summary)
+            policy_judge_again(&(struct policy){0}, document);
         cJSON *ids = search ? cJSON_CreateObject() : NULL;
         if (search)
             add_open_ids(&timeline->card_places, ids);

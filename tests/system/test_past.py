@@ -167,6 +167,17 @@ def test_the_summary(gpuinv, relapsing):
     assert [node["node_id"] for node in json.loads(picked)["nodes"]] == ["a"]
 
 
+@pytest.mark.parametrize("state, saved, hours", [("lost", [], 24), ("ready", ["gpu_isolated"], 0)])
+def test_the_summary_judges_as_fleet_does(gpuinv, tmp_path, state, saved, hours):
+    document = server("a")
+    document["gpus"][0]["state"] = state
+    document["findings"] = [{"code": code, "severity": "error", "gpu_id": document["gpus"][0]["id"], "message": "x"}
+                            for code in saved]
+    save(tmp_path, document, NOW - DAY)
+    [node] = json.loads(gpuinv("history", tmp_path, "--summary", "--json").stdout)["nodes"]
+    assert (node["hours_failing"], gpuinv("fleet", tmp_path, "--strict").returncode) == (hours, int(hours > 0))
+
+
 def test_a_fault_that_comes_and_goes_is_one_line(gpuinv, relapsing):
     lines = [line for line in gpuinv("history", relapsing).stdout.splitlines() if "error ecc_uncorrectable" in line]
     assert [line.split()[2] for line in lines] == ["raised", "cleared"] and "(3 times" in lines[0]
