@@ -100,6 +100,7 @@ static void count_type(cJSON *counts, char *type, uint64_t more)
 static char *describe(const struct fleet_node *node)
 {
     cJSON *counts = cJSON_CreateObject();
+    cJSON *features = cJSON_CreateObject();
     const struct fleet_gpu *first = NULL;
     const cJSON *profiles = json_get(node->details[0], SLURM(profiles))->child;
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count;
@@ -107,6 +108,8 @@ static char *describe(const struct fleet_node *node)
         if (!gpu->counts || text_equal(gpu->facts[FACT_STATE], state_name(STATE_PASSTHROUGH)))
             continue;
         first = first ? first : gpu;
+        if (gpu->counted_model)
+            count_type(features, text_fold(gpu->counted_model), 1);
         for (const cJSON *profile = profiles->child; profile; profile = profile->next)
             count_type(counts, type_of(gpu, profile->valuestring), 1);
         if (!profiles->child)
@@ -121,9 +124,11 @@ static char *describe(const struct fleet_node *node)
     for (const cJSON *count = counts->child; count; count = count->next)
         buffer_format(&line, "%sgpu:%s%s%s", count == counts->child ? " Gres=" : ",", count->string,
                       *count->string ? ":" : "", count->valuestring);
-    char *feature = text_fold(first && first->counted_model ? first->counted_model : "");
-    buffer_format(&line, "%s%s", *feature ? " Features=" : "", feature);
-    free(feature);
+    cJSON_DeleteItemFromObjectCaseSensitive(features, "");
+    json_sort(features, json_compare_keys);
+    for (const cJSON *feature = features->child; feature; feature = feature->next)
+        buffer_format(&line, "%s%s", feature == features->child ? " Features=" : ",", feature->string);
+    cJSON_Delete(features);
     cJSON_Delete(counts);
     return buffer_take(&line);
 }
