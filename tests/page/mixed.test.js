@@ -25,7 +25,7 @@ test("the lists and counts are those of the data, and the first screen has the v
   const cases = about.concerns.flatMap((concern) => concern.cases.slice(0, 8).map(({ who }) => who));
   assert.deepEqual(await texts(page, ".case .hosts"), cases.map((who) => who.hosts));
   assert.deepEqual((await texts(page, ".case-count")).map((text) => parseInt(text)), cases.map((who) => who.count));
-  assert.deepEqual(await texts(page, "#counts li"), ["Failing 4", "Stale 2", "Unverified 1"]);
+  assert.deepEqual(await texts(page, "#counts li"), ["Failing 4", "Stale 2", "Unverified 1", "Warning 3"]);
   assert.ok(await isInView(page.locator("#counts")));
   assert.match(await page.textContent("#legend"), /Stale 2/);
   assert.match(await page.textContent("#concern-stale"), /Older than 84 hours.*gpu\[23-24\]/);
@@ -36,11 +36,14 @@ test("it shows what is missing, what is getting worse and what keeps coming back
   assert.match(await page.textContent("#concern-worsening"), /grown by 9.*wearing/);
   assert.match(await page.textContent("#concern-recurring"), /gpu_lost 3 times.*relapsing/);
   assert.match(await page.textContent("#concern-unverified"), /pci source.*blind/);
+  assert.deepEqual(await find(page, "GONE-1"), ["lost"]);
 });
 
 test("a version's bar gives a host list, which can be read whole", async (page) => {
   await page.setViewportSize(PHONE.viewport);
   await page.getByRole("button", { name: /^570.86.15/ }).click();
+  assert.match(page.url(), /#list=.*570\.86\.15/);
+  await page.reload();
   const hosts = page.locator("#filter .hosts");
   assert.match(await hosts.textContent(), /^dgx-h100-production-cluster-\[0101,0103,.*,0219\]$/);
   assert.equal(await page.locator("#filter .copy").count(), 1);

@@ -33,8 +33,8 @@ test("what needs action comes first, worst first, with host lists", async (page)
 
 test("an ignored finding needs no action, and shows in the details", async (page) => {
   assert.match(await page.textContent("#ignored"), /2 ignored findings/);
-  assert.equal(await page.getByLabel(/^gpu00[67]: Passing$/).count(), 2);
-  await page.getByLabel("gpu006: Passing").click();
+  assert.equal(await page.getByLabel(/^gpu00[67]: All clear$/).count(), 2);
+  await page.getByLabel("gpu006: All clear").click();
   assert.match(await page.textContent(".remark"), /ecc_uncorrectable error, ignored/);
 });
 
@@ -112,7 +112,7 @@ test("search", async (page) => {
 
 test("sorting covers every page, both ways, with unknown values last", async (page) => {
   const sort = (name) => page.locator("#gpu-columns").getByRole("button", { name, exact: true }).click();
-  assert.equal((await column(page, "Node's verdict"))[0], "Failing");
+  assert.equal((await column(page, "Node's status"))[0], "Failing");
   await sort("Serial");
   assert.equal((await column(page, "Serial"))[0], "0000000000001");
   await sort("Driver");

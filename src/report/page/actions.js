@@ -89,7 +89,7 @@ function drawVerdictCount({ legend }, routes, verdict) {
 function drawActions(fleet, routes) {
   part("headline").append(badge(...sumUp(fleet)));
   const knowsMissing = fleet.missing && !fleet.unpicked_count;
-  const counted = VERDICTS.slice(0, VERDICTS.indexOf("warning")).filter((each) => each !== "missing" || knowsMissing);
+  const counted = VERDICTS.slice(0, VERDICTS.indexOf("passing")).filter((each) => each !== "missing" || knowsMissing);
   part("counts").append(...counted.map((verdict) => drawVerdictCount(fleet, routes, verdict)));
   part("copy-action").append(...drawCopyAll(fleet.action, "Needs action"));
   for (const concern of fleet.concerns) {

@@ -18,6 +18,15 @@ function serversNamed(fleet, id) {
 }
 
 /**
+ * By name, so that an address means the same in tomorrow's report.
+ * @param {Fleet} fleet
+ * @param {string | null} name
+ */
+function listsNamed(fleet, name) {
+  return fleet.lists.filter((list) => list.name === name);
+}
+
+/**
  * @param {Fleet} fleet
  * @returns {View}
  */
@@ -26,7 +35,7 @@ function readAddress(fleet) {
   const node = serversNamed(fleet, words.get("node"))[Number(words.get("server") ?? 1) - 1];
   return {
     search: words.get("search") ?? "",
-    list: fleet.lists[Number(words.get("list") ?? -1)],
+    list: listsNamed(fleet, words.get("list"))[Number(words.get("case") ?? 1) - 1],
     node,
     gpu: node?.gpus.find(({ id }) => id === words.get("gpu")),
   };
@@ -40,8 +49,10 @@ function readAddress(fleet) {
 function writeAddress(fleet, { search, list, node, gpu }, isStep) {
   const words = new URLSearchParams();
   const server = node ? serversNamed(fleet, node.id).indexOf(node) : 0;
+  const place = list ? listsNamed(fleet, list.name).indexOf(list) : 0;
   if (search) words.set("search", search);
-  if (list) words.set("list", String(fleet.lists.indexOf(list)));
+  if (list) words.set("list", list.name);
+  if (place) words.set("case", String(place + 1));
   if (node) words.set("node", node.id);
   if (server) words.set("server", String(server + 1));
   if (node && gpu) words.set("gpu", gpu.id);

@@ -103,7 +103,7 @@ const VERDICT_NAMES = {
   stale: "Stale",
   unverified: "Unverified",
   warning: "Warning",
-  passing: "Passing",
+  passing: "All clear",
 };
 const VERDICTS = /** @type {Verdict[]} */ (Object.keys(VERDICT_NAMES));
 

@@ -17,18 +17,20 @@ function fieldsOfNode(node) {
   const codes = heededCodes(node.findings.filter((finding) => !node.gpus.some(({ id }) => id === finding.gpu_id)));
   /** @type {(name: string, texts: (string | undefined)[]) => Field[]} */
   const each = (name, texts) => texts.map((text) => [name, text]);
+  const losses = node.findings.filter(({ code }) => code.endsWith("_missing"));
   const nicNames = node.nics.flatMap((nic, index) => [
     ...[nic.id, nic.rdma_device, node.cards[node.gpus.length + index]?.serial],
     ...(nic.interfaces ?? []),
   ]);
   return [
     ["Node", node.id],
-    ["Verdict", node.verdict],
+    ["Status", node.verdict],
     ["Host serial", node.serial],
     ["Product", node.host.product],
     ...each("Label", [...node.labels].map(([name, text]) => `${name}=${text}`)),
     ...each("Label", [...node.labels.values()]),
     ...each("Finding", codes),
+    ...each("Missing card", losses.map(({ message }) => message)),
     ...each("NIC", nicNames),
   ];
 }

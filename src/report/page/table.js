@@ -36,7 +36,7 @@ function drawState(node, gpu) {
 
 /** @type {Column} */
 const VERDICT_COLUMN = {
-  title: "Node's verdict",
+  title: "Node's status",
   of: ({ node }) => String(VERDICTS.indexOf(node.verdict)),
   draw: ({ node }) => badge(node.verdict, VERDICT_NAMES[node.verdict]),
 };

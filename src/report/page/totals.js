@@ -33,7 +33,7 @@ function drawTotals({ nodes, total: expected, summary, models, legend }) {
   const share = (count, total) => [showShare(count, total), bar(count / total, "good")];
   part("figures").append(
     drawFigure("Nodes", showNumber(nodes.length), source),
-    drawFigure("Passing nodes", showNumber(passing), ...share(passing, nodes.length)),
+    drawFigure("Nodes all clear", showNumber(passing), ...share(passing, nodes.length)),
     drawFigure("GPUs", showNumber(gpus), memory > 0 && `with ${showBytes(memory)} of memory`),
     drawFigure("Usable GPUs", showNumber(usable), ...share(usable, gpus)),
   );
