@@ -148,8 +148,9 @@ static void name_absent(const struct rule *rule, const cJSON *document, struct b
         checks_name_missing(item, out);
         buffer_add(out, ".");
     }
-    cJSON_ArrayForEach (
-        item, (text_equal(rule->path.text, DOCUMENT(nics)) ? json_get(document, DOCUMENT(nics)) : NULL)) {
+    if (!text_equal(rule->path.text, DOCUMENT(nics)))
+        return;
+    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(nics))) {
         const cJSON *port;
         cJSON_ArrayForEach (port, json_get(item, NIC(ports)))
             if (json_is_true(port, PORT(lost_link)))

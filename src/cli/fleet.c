@@ -92,7 +92,7 @@ static enum status judge_questions(const struct fleet *fleet, bool is_strict)
     if (fleet->node_count || !fleet->all_count)
         return STATUS_OK;
     if (!fleet->doubtful->child)
-        diagnose("--where picks no node; a value must match whole, and * stands for any text");
+        diagnose("--where picks no node; after =, a value must match whole, and * stands for any text");
     return is_strict ? STATUS_NO : STATUS_OK;
 }
 

@@ -50,7 +50,7 @@ struct command {
 };
 
 /* Strings point into argv or config_values, and last until options_free. */
-struct options {
+struct options { /* NOLINT(clang-analyzer-optin.performance.Padding): there is one, ordered by meaning */
     const struct command *command;
     char **operands;
     size_t operand_count;
@@ -116,7 +116,7 @@ enum option_scope {
     SCOPE_EVERY_RUN,
 };
 
-struct option {
+struct option { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of the table's columns */
     const char *name;
     char letter; /* or 0 */
     enum option_group group;

@@ -36,8 +36,8 @@ static void date_findings(cJSON *findings, const cJSON *story, const char *node_
 {
     for (cJSON *finding = findings->child; finding; finding = finding->next) {
         const cJSON *item;
-        cJSON_ArrayForEach (item, (finding_subject(finding) ? json_get(story, TIMELINE(sightings)) : NULL))
-            if (text_equal(json_text(item, TIMELINE(node_id)), node_id))
+        cJSON_ArrayForEach (item, json_get(story, TIMELINE(sightings)))
+            if (finding_subject(finding) && text_equal(json_text(item, TIMELINE(node_id)), node_id))
                 json_set(finding, TIMELINE(first_at), json_copy(json_get(item, TIMELINE(first_at))));
         cJSON_ArrayForEach (item, json_get(story, TIMELINE(events))) {
             const cJSON *change;

@@ -5,9 +5,8 @@
 
 #include <strings.h>
 
-#define FOR_EACH_KEY(key)                                                                                    \
-    for (const struct key_path *key = keys_identifying(); key->path;                                         \
-         key++) /* NOLINT(bugprone-macro-parentheses) */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define FOR_EACH_KEY(key) for (const struct key_path *key = keys_identifying(); key->path; key++)
 
 static enum identity compare_at(const cJSON *a, const cJSON *b, const char *path)
 {

@@ -68,15 +68,17 @@ void history_print_changes(const struct history *history, struct sink *sink)
 {
     struct change_groups groups = {0};
     struct repeats repeats = {0};
-    for (size_t i = 0; i < 2 * history->event_count; i++) {
-        const struct event *event = &history->events[i % history->event_count];
+    for (size_t i = 0; i < history->event_count; i++) {
+        const struct event *event = &history->events[i];
         cJSON *lines = spool_read_json(&history->archive->spool, event->changes);
-        if (i < history->event_count) {
-            repeats_count(&repeats, event->node_id, event->stamp.collected, lines);
-        } else {
-            repeats_fold(&repeats, event->node_id, lines);
-            change_groups_add(&groups, event->node_id, event->stamp.collected, lines);
-        }
+        repeats_count(&repeats, event->node_id, event->stamp.collected, lines);
+        cJSON_Delete(lines);
+    }
+    for (size_t i = 0; i < history->event_count; i++) {
+        const struct event *event = &history->events[i];
+        cJSON *lines = spool_read_json(&history->archive->spool, event->changes);
+        repeats_fold(&repeats, event->node_id, lines);
+        change_groups_add(&groups, event->node_id, event->stamp.collected, lines);
         cJSON_Delete(lines);
     }
     change_groups_print(&groups, sink);

@@ -95,8 +95,9 @@ void growth_advance(cJSON *card, const cJSON *device, const cJSON *document, str
         if (counter->owners & own)
             count(card, counter, device, document, moment.now);
         const cJSON *port;
-        cJSON_ArrayForEach (port, (counter->owners & COUNTER_OF_PORT ? json_get(device, NIC(ports)) : NULL))
-            count(card, counter, port, document, moment.now);
+        cJSON_ArrayForEach (port, json_get(device, NIC(ports)))
+            if (counter->owners & COUNTER_OF_PORT)
+                count(card, counter, port, document, moment.now);
     }
 }
 

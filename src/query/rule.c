@@ -80,7 +80,7 @@ static bool values_hold(const struct rule *rule, const cJSON *value, bool needs_
 {
     if (rule->is_whole_list)
         return value && is_that_list(rule, value);
-    if (!cJSON_IsArray(value) || !value->child)
+    if (!value || !cJSON_IsArray(value) || !value->child)
         return value_test_holds(&rule->value, &rule->path, value_text(value));
     /* A list that has a refused name is refused, whatever else it has. */
     const struct value_test refusal = {.refused = rule->value.refused};

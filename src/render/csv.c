@@ -50,7 +50,7 @@ void csv_add_cell(struct buffer *out, const struct key_path *column, const cJSON
                 !(finding_is_of_baseline(value) &&
                   text_has_word(buffer_text(&text), json_text(value, FINDING(code)))))
                 buffer_format(&text, "%s%s", text.length ? " " : "", json_text(value, FINDING(code)));
-    } else if (json_is_integer(value)) {
+    } else if (value && json_is_integer(value)) {
         buffer_add(out, value->valuestring);
     } else if (cJSON_IsArray(value)) {
         buffer_format(out, "%d", cJSON_GetArraySize(value));

@@ -175,8 +175,8 @@ static void describe_log(const struct node *node, const struct answer *answer, c
     (void)node;
     const cJSON *logged = answer->group_count ? answer->groups[0].attributes : NULL;
     cJSON *gpu;
-    cJSON_ArrayForEach (gpu, (json_get(logged, LOGGED_XIDS) ? json_get(document, DOCUMENT(gpus)) : NULL))
-        if (text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de"))
+    cJSON_ArrayForEach (gpu, json_get(document, DOCUMENT(gpus)))
+        if (json_get(logged, LOGGED_XIDS) && text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de"))
             json_set_path(gpu, GPU(health.xids), cJSON_CreateArray());
     hand_out(document, json_get(logged, LOGGED_XIDS), GPU(health.xids), NULL, DOCUMENT(host.xids));
     hand_out(document, json_get(logged, LOGGED_EVENTS), GPU(health.log_events), NIC(log_events),
