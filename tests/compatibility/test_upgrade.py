@@ -29,6 +29,12 @@ def releases(request, machine, server, tmp_path, monkeypatch):
     return pusher(request.param == "upgrade"), pusher(request.param == "downgrade")
 
 
+@pytest.fixture
+def equals_kept(request):
+    """Of equal documents in a row, by the second release: 1.0 keeps the newest, and today's the first as well."""
+    return 2 if request.node.callspec.params["releases"] == "upgrade" else 1
+
+
 def uuids(server):
     return [body["event"]["gpus"][0]["uuid"][:12] for body in server.accepted()]
 
@@ -53,7 +59,7 @@ def test_what_was_delivered_is_not_sent_again(releases, server):
     assert uuids(server) == ["GPU-3f1c9a52", "GPU-11111111"]
 
 
-def test_what_was_queued_arrives_whole_and_in_order(releases, server, tmp_path):
+def test_what_was_queued_arrives_whole_and_in_order(releases, equals_kept, server, tmp_path):
     first, second = releases
     server.usual = 503
     assert "1 document is queued" in complaint(first("h100"), 3)
@@ -62,17 +68,19 @@ def test_what_was_queued_arrives_whole_and_in_order(releases, server, tmp_path):
     assert "2 documents are queued" in complaint(second("card-swapped"), 3)
     server.usual = 200
     assert silent(second("card-swapped"))
-    assert uuids(server) == ["GPU-3f1c9a52", "GPU-11111111"]
-    refused, *_, accepted, _ = server.requests
+    assert uuids(server) == ["GPU-3f1c9a52", *["GPU-11111111"] * equals_kept]
+    refused, accepted = server.requests[0], server.requests[-1 - equals_kept]
     assert accepted.json == {"event": document}
     assert accepted.headers["Idempotency-Key"] == refused.headers["Idempotency-Key"]
     assert list(tmp_path.glob("state/queue-1/*/*.queued")) == []
 
 
-def test_an_unchanged_node_is_queued_once(releases, server):
+def test_an_unchanged_node_does_not_fill_the_queue(releases, equals_kept, server, tmp_path):
+    first, second = releases
     server.usual = 503
-    for push in releases:
-        assert "1 document is queued" in complaint(push("h100"), 3)
+    for push in first, second, second:
+        assert "queued" in complaint(push("h100"), 3)
+    assert len(list(tmp_path.glob("state/queue-1/*/*.queued"))) == equals_kept
 
 
 def test_a_queue_that_was_named_without_a_plain_parameter_is_taken_over(sender, server):
