@@ -8,7 +8,7 @@ import pytest
 
 import release
 from expectations import unmet
-from machine import MACHINES, Machine, cases, chosen_cases
+from machine import BUILD, MACHINES, Machine, cases, chosen_cases
 from validate import checked
 
 PINNED = dict(line.split() for line in (MACHINES / "fingerprints.txt").read_text().splitlines())
@@ -40,7 +40,9 @@ def test_machine(name, tmp_path, document_of, gpuinv):
     for older in release.validators().values():
         older.validate(document)
     fingerprint = document["fingerprint"].removeprefix("sha256:")[:16]
-    assert PINNED.get(name) == fingerprint, f"fingerprints.txt lacks the line: {name} {fingerprint}"
+    # The sanitizers slow the workers, so a short timeout may cut off other sources than in a plain run.
+    if BUILD.name != "sanitize" or "--timeout" not in case.get("args", []):
+        assert PINNED.get(name) == fingerprint, f"fingerprints.txt lacks the line: {name} {fingerprint}"
     for key in "fingerprint", "digest":
         if f"same_{key}_as" in case:
             assert document[key] == document_of(case[f"same_{key}_as"])[key]
