@@ -16,7 +16,7 @@ def field(key: str, schema: Object) -> Object:
     if "properties" in schema:
         return {**({"type": "nested"} if key in NESTED else {}), "properties": fields(schema)}
     if schema["type"] == "object":
-        return {"type": "flat_object", "ignore_above": 1024}
+        return {"type": "flat_object"}
     if schema["type"] == "boolean":
         return {"type": "boolean"}
     if schema["type"] == "integer":
@@ -40,7 +40,7 @@ def template(schema: Object) -> Object:
         "_meta": {"description": "gpuinv node documents, schema 1.x. "
                                  "Keys that are not mapped here are stored but not indexed."},
         "template": {
-            "settings": {"index.mapping.ignore_malformed": True},
+            "settings": {"index.mapping.ignore_malformed": True, "index.default_pipeline": "gpuinv"},
             "mappings": {"dynamic": False, "properties": {**fields(schema), "sources": {"properties": statuses}}},
         },
     }

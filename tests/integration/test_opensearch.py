@@ -60,7 +60,7 @@ def test_full_and_hostile_documents_are_stored_whole_and_add_no_field(environmen
         saved = tmp_path / "saved.json"
         result = machine(name).run("-o", saved, "--node-id", f"rack 1/{name}", *labels, "--method", "PUT", "--post",
                                    index + "/_doc/{node_id}")
-        assert (result.returncode, result.stderr) == (0, "")
+        assert (result.returncode, result.stderr) == (0, ""), result.stderr
         assert ask(f"{index}/_doc/rack%201%2F{name}")["_source"] == json.loads(saved.read_text())
     assert ask(f"{index}/_mapping")["gpuinv-rough"] == ask(f"{opensearch}/gpuinv/_mapping")["gpuinv"]
 
@@ -73,7 +73,7 @@ def test_a_huge_label_costs_neither_the_document_nor_its_other_labels(environmen
                                  index + "/_doc/{node_id}?refresh=true")
     assert (result.returncode, result.stderr) == (0, "")
     [hit] = ask(f"{index}/_search", "POST", {"query": {"term": {"labels.rack": "r1"}}})["hits"]["hits"]
-    assert hit["_source"]["labels"] == dict([label.split("="), ("rack", "r1")])
+    assert (hit["_source"]["labels"], hit["_source"]["long_labels"]) == ({"rack": "r1"}, dict([label.split("=")]))
 
 
 def test_the_query_for_errors_leaves_out_ignored_ones(environment, opensearch, machine):
