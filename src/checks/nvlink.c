@@ -123,7 +123,8 @@ void check_nvlink_isolation(const struct subject *subject)
 
 void check_nvlinks(const struct subject *subject)
 {
-    struct links links = judge(subject);
+    bool has_links = json_get(subject->gpu, GPU(links))->child;
+    struct links links = has_links ? judge(subject) : (struct links){0};
     if (links.active && links.active < links.expected && !links.are_starting)
         raise_finding(subject,
                       "Only %zu of its %zu NVLinks are up. Check nvidia-smi nvlink -s and Fabric Manager's "
