@@ -7,6 +7,7 @@ from pathlib import Path
 
 from machine import BUILD, TESTS
 from needs import need
+from paths import SCHEMA
 from validate import remembering
 
 FOLDER = Path(os.environ.get("RELEASE", BUILD / "release-1.0.0"))
@@ -19,9 +20,10 @@ def program():
 
 @functools.cache
 def validators():
-    """For the schema of each earlier release, by its version."""
-    return {path.parent.name: remembering(json.loads(gzip.decompress(path.read_bytes())))
-            for path in TESTS.glob("compatibility/*/gpuinv-1.schema.json.gz")}
+    """For the schema of each earlier release, by its version, unless it is today's."""
+    texts = {path.parent.name: gzip.decompress(path.read_bytes())
+             for path in TESTS.glob("compatibility/*/gpuinv-1.schema.json.gz")}
+    return {version: remembering(json.loads(text)) for version, text in texts.items() if text != SCHEMA.read_bytes()}
 
 
 def declared(value, schema):

@@ -165,6 +165,7 @@ def pin_everything(document):
 
 @pytest.mark.parametrize("name", ["h100", "hgx-h100-with-nics", "mi300x-in-full", "mi300x-cpx", "eight-gaudis", "arc",
                                   "mig", "integrated-beside-discrete"])
+@pytest.mark.slow
 def test_less_evidence_breaks_no_rule(name, machine, written):
     node = machine(name)
     document = json.loads(node.run("--json").stdout)

@@ -194,6 +194,7 @@ def test_a_card_given_to_a_guest_only_changes_state_and_driver(compare):
 @pytest.mark.parametrize("name", ["h100", "mig", "mi300x-cpx", "jetson", "memory-faults", "geforce-and-radeon",
                                   "integrated-beside-discrete", "virtual-function-on-its-host", "handle-lost",
                                   "driver-upgraded-without-reboot", "cuda-fails-alone", "passthrough", "no-driver"])
+@pytest.mark.slow
 def test_asking_fewer_sources_never_changes_a_node(machine, gpuinv, tmp_path, name):
     node, full, part = machine(name), tmp_path / "full", tmp_path / "part"
     node.run("-o", full)

@@ -224,7 +224,9 @@ def test_many_bad_lines_are_counted_and_hide_no_document(gpuinv):
 def test_a_stray_log_costs_one_line_and_little_memory(tmp_path):
     save(tmp_path / "a", node())
     (tmp_path / "log").write_text('{"level": "info"}\n' * 1000000)
+    # glibc reserves 64 MiB of addresses for each further arena, and tries that again at every malloc.
     result = subprocess.run([BUILD / "gpuinv", "fleet", tmp_path], capture_output=True, text=True,
+                            env={**os.environ, "MALLOC_ARENA_MAX": "1"},
                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (32 << 20, 32 << 20)))
     assert result.returncode == 2 and result.stdout.startswith("1 node") and result.stderr.count("\n") == 1
 

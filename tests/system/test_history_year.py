@@ -60,6 +60,7 @@ def test_each_card_that_moved_has_one_story(gpuinv, year):
 
 
 @pytest.mark.parametrize("day", [0, min(ROLLOUTS) + 1, 150, 290, 364])
+@pytest.mark.slow
 def test_fleet_at_a_day_is_fleet_on_the_files_until_then(gpuinv, year, tmp_path, day):
     for path in [path for written, _, path in year.files if written <= day]:
         (tmp_path / path.parent.name).mkdir(exist_ok=True)
@@ -76,6 +77,7 @@ def test_fleet_at_a_day_is_fleet_on_the_files_until_then(gpuinv, year, tmp_path,
     "history . bad", "history . --json", "history . --find 17 --yaml", "fleet . bad --json --group-by gpus.state",
     "fleet . --at 200d", "fleet . --format csv", "fleet . --format ndjson", "fleet . --find 17",
     "diff node01 . --json"])
+@pytest.mark.slow
 def test_one_processor_gives_the_same_output_as_all(gpuinv, year, command):
     first = min(os.sched_getaffinity(0))
     alone, shared = (gpuinv(*command.split(), cwd=year.folder, preexec_fn=start)

@@ -106,6 +106,7 @@ def test_kills_and_outages_keep_every_queued_document_its_place_and_its_keys(sen
 
 
 @pytest.mark.parametrize("seed, count", STORMS)
+@pytest.mark.slow
 def test_after_any_history_a_run_that_succeeds_leaves_the_present_state(sender, seed, count):
     storm = Storm(sender, seed, count)
     receiver = storm.receiver

@@ -155,7 +155,7 @@ def test_kills_and_overlapping_runs_leave_it_whole(node):
     assert node.codes() == ["gpu_missing"]
 
 
-@pytest.mark.parametrize("seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 9))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 9))])
 def test_the_memory_and_the_archive_give_the_same_findings(node, gpuinv, tmp_path, seed):
     chance, now, counts, seen = random.Random(seed), START, {"link_downed": 0, "symbol_error": 0}, set()
     gone = {}

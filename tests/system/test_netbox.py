@@ -487,6 +487,7 @@ def test_two_runs_for_one_node_double_no_card(site, document):
 
 
 @pytest.mark.parametrize("answer", [Handler.reset, lambda handler: handler.answer(504)], ids=["cut", "gateway"])
+@pytest.mark.slow
 def test_every_answer_to_a_write_is_lost(site, document, answer):
     site.netbox.after = lambda handler: answer(handler) or True
     assert len(site.sync(document)) == 4

@@ -88,6 +88,7 @@ def alone(path, value):
 
 
 @pytest.mark.plain
+@pytest.mark.slow
 def test_any_value_of_the_wrong_type_fails_validation(machine):
     published = json.loads(SCHEMA.read_text())
     jsonschema.Draft202012Validator.check_schema(published)
