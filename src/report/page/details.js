@@ -172,6 +172,7 @@ function showDetails(fleet, { node, gpu }) {
     ...detailsSection(showCount(nics.length, "NIC"), nics.length, () => drawNodeNics(nics)),
   );
   if (!dialog.open) dialog.showModal();
+  part("details-body").focus({ preventScroll: true });
   part("details-body").scrollTop = 0;
   part("details-body").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
