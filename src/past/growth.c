@@ -94,10 +94,11 @@ void growth_advance(cJSON *card, const cJSON *device, const cJSON *document, str
     for (const struct counter *counter = counters; device && counter->name; counter++) {
         if (counter->owners & own)
             count(card, counter, device, document, moment.now);
+        if (!(counter->owners & COUNTER_OF_PORT))
+            continue;
         const cJSON *port;
         cJSON_ArrayForEach (port, json_get(device, NIC(ports)))
-            if (counter->owners & COUNTER_OF_PORT)
-                count(card, counter, port, document, moment.now);
+            count(card, counter, port, document, moment.now);
     }
 }
 
