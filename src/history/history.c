@@ -105,10 +105,13 @@ static void follow_server(size_t index, void *context)
         timeline->has_lost_documents |= !document;
         if (!document)
             continue;
-        add_past(memory, document, entry->stamp.collected);
         /* The timeline tells what a node reported, but the hours must agree with fleet's verdicts. */
-        if (history->summary)
+        if (history->summary) {
+            replay_fold(memory, document);
             policy_judge_again(&(struct policy){0}, document);
+        } else {
+            add_past(memory, document, entry->stamp.collected);
+        }
         cJSON *ids = search ? cJSON_CreateObject() : NULL;
         if (search)
             add_open_ids(&timeline->card_places, ids);
