@@ -11,7 +11,10 @@
 typedef void helper_task(const void *argument, struct buffer *answer);
 
 /* False, with the answer empty, when the task did not end within that many milliseconds.
- * Where no child can be had, it runs in this process. */
-bool helper_process_run(helper_task *task, const void *argument, int64_t patience, struct buffer *answer);
+ * Its child is then killed, unless there is an undo: a task that was only slow gets half a minute to end, and
+ * to call that with the answer that came too late. Where no child can be had, the task runs in this process.
+ */
+bool helper_process_run(helper_task *task, helper_task *undo, const void *argument, int64_t patience,
+                        struct buffer *answer);
 
 #endif

@@ -49,7 +49,7 @@ char *scratch_make(int64_t patience)
         if (!places[i] || places[i][0] != '/')
             continue;
         /* However many places are dead, they cost less than twice the patience. */
-        if (!helper_process_run(make_in, places[i], patience, &path))
+        if (!helper_process_run(make_in, remove_tree, places[i], patience, &path))
             patience /= 2;
         if (path.length)
             return buffer_take(&path);
@@ -62,7 +62,7 @@ void scratch_remove(char *path, int64_t patience)
 {
     struct buffer nothing = {0};
     if (path)
-        helper_process_run(remove_tree, path, patience, &nothing);
+        helper_process_run(remove_tree, NULL, path, patience, &nothing);
     buffer_free(&nothing);
     free(path);
 }

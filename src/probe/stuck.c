@@ -91,7 +91,7 @@ void stuck_refuse_jobs(struct answer *answers, size_t count, const struct collec
     struct buffer stuck;
     int64_t patience =
         options->timeout / 4 < PATIENCE_MILLISECONDS ? options->timeout / 4 : PATIENCE_MILLISECONDS;
-    helper_process_run(list_stuck, options->sysroot, patience, &stuck);
+    helper_process_run(list_stuck, NULL, options->sysroot, patience, &stuck);
     for (struct answer *answer = answers; stuck.length && answer < answers + count; answer++) {
         char *name = format_text(WORKER_NAME_PREFIX "%.*s", NAME_LENGTH - (int)strlen(WORKER_NAME_PREFIX),
                                  worker_driver(&answer->job));

@@ -4,6 +4,7 @@
  *   FAKE_EPERM       a part of the paths whose opening is not permitted
  *   FAKE_EINVAL      a part of the paths that fail as sysfs does for a value that the hardware lacks
  *   FAKE_DEAD        the start of the paths that block for ever, as on a dead NFS server
+ *   FAKE_SLOW        mkdtemp or remove: the call that takes three seconds in TMPDIR, as on a busy node
  *   FAKE_RUN         a folder that stands for /run when a path is resolved
  *   FAKE_TIME        the seconds since 1970 that time() gives
  *   FAKE_FORK_LIMIT  how many forks succeed
@@ -79,10 +80,26 @@ char *realpath(const char *path, char *resolved)
     return resolved ? memcpy(resolved, found, strlen(found) + 1) : strdup(found);
 }
 
+static void wait_if_slow(const char *call, const char *path)
+{
+    const char *slow = getenv("FAKE_SLOW");
+    const char *place = getenv("TMPDIR");
+    if (slow && place && strcmp(slow, call) == 0 && strncmp(path, place, strlen(place)) == 0)
+        sleep(3);
+}
+
 char *mkdtemp(char *pattern)
 {
     block_if_dead(pattern);
-    return ((char *(*)(char *))dlsym(RTLD_NEXT, "mkdtemp"))(pattern);
+    char *made = ((char *(*)(char *))dlsym(RTLD_NEXT, "mkdtemp"))(pattern);
+    wait_if_slow("mkdtemp", pattern);
+    return made;
+}
+
+int remove(const char *path)
+{
+    wait_if_slow("remove", path);
+    return ((int (*)(const char *))dlsym(RTLD_NEXT, "remove"))(path);
 }
 
 int openat(int folder, const char *path, int flags, ...)

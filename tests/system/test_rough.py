@@ -41,7 +41,7 @@ def scratch(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("TMPDIR", str(folder))
     yield folder
-    assert list(folder.iterdir()) == []
+    assert eventually(lambda: not os.listdir(folder)), os.listdir(folder)
 
 
 def assert_whole(text):
@@ -168,6 +168,13 @@ def test_pci_alone_starts_no_driver(machine):
     node = machine("h100")
     assert node.run("--source", "pci").returncode == 0
     assert [node.loads(library) for library in LIBRARIES] == [[], [], []]
+
+
+@pytest.mark.parametrize("call", ["mkdtemp", "remove"])
+def test_a_slow_file_system_keeps_no_scratch_folder(machine, scratch, call):
+    os.utime(scratch, (0, 0))
+    assert_whole(machine("h100", env={"FAKE_SLOW": call}).run("--json").stdout)
+    assert scratch.stat().st_mtime > 0
 
 
 def test_fifty_runs_at_once(machine, scratch, tmp_path):

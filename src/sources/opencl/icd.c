@@ -105,7 +105,7 @@ static void add_vendors(struct list *list, int64_t patience)
 {
     const char *folder = setting("OPENCL_VENDOR_PATH", DEFAULT_FOLDER);
     struct buffer found;
-    if (!helper_process_run(note_vendors, folder, patience, &found))
+    if (!helper_process_run(note_vendors, NULL, folder, patience, &found))
         add(list, NULL, setting("OCL_ICD_VENDORS", folder), ETIMEDOUT);
     for (size_t at = 0; at < found.length;) {
         const char *fields[3];
