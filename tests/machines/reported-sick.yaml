@@ -158,6 +158,27 @@ nic-firmware-dead:
   expect:
     findings.*.code: [nic_degraded]
 
+infiniband-module-not-loaded:
+  about: Without mlx5_ib, nothing takes the device that mlx5_core offers (mlx5/core/dev.c in Linux). The NIC is healthy.
+  like: nic-firmware-dead
+  files: {sys/module/mlx5_core/initstate: live}
+  expect: {findings: []}
+
+nic-firmware-dead-with-its-modules:
+  about: With mlx5_ib loaded, the same NIC has lost its RDMA device.
+  like: infiniband-module-not-loaded
+  files: {sys/module/mlx5_ib/initstate: live}
+  expect:
+    findings.*.code: [nic_degraded]
+
+ethernet-nic-firmware-dead:
+  about: An Ethernet function has its interface without mlx5_ib.
+  like: infiniband-module-not-loaded
+  devices:
+    0000:1a:00.0: {pci: {class: '0x020000'}}
+  expect:
+    findings.*.code: [nic_degraded]
+
 port-down-over-a-live-link:
   about: The second half of a Socket Direct card that the subnet manager does not bring up.
   like: hgx-h100-with-nics

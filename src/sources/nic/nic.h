@@ -14,6 +14,7 @@ struct nic_attribute_keys {
 
 /* A NIC while it is read. */
 struct nic {
+    int root;
     int devices; /* the folder that the paths start from */
     const char *address;
     cJSON *attributes;

@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The files start with these numbers, which are InfiniBand's own. */
 static const struct symbol states[] = {{1, PORT_DOWN},   {2, PORT_INIT},      {3, "armed"},
@@ -123,6 +124,15 @@ static char *find_device(const struct nic *nic, const char *class)
     return folder;
 }
 
+/* An InfiniBand function gets its RDMA device and its interface only through the module mlx5_ib. */
+static bool lacks_its_module(const struct nic *nic)
+{
+    const cJSON *function = json_get(nic->attributes, NIC_ATTRIBUTE(pci_function));
+    return !text_starts(json_text(function, PCI(class)), "0200") &&
+           faccessat(nic->root, "sys/module/mlx5_core", F_OK, 0) == 0 &&
+           faccessat(nic->root, "sys/module/mlx5_ib", F_OK, 0) != 0;
+}
+
 void nic_read_rdma(const struct nic *nic)
 {
     char *folder = find_device(nic, "infiniband");
@@ -131,7 +141,8 @@ void nic_read_rdma(const struct nic *nic)
     else if ((folder = find_device(nic, "cxi")))
         read_slingshot(nic);
     /* Even where another namespace hides the devices, their folders stay. */
-    else if (is_driven_by(nic, "mlx5_core") && !nic_has(nic, "infiniband") && !nic_has(nic, "net"))
+    else if (is_driven_by(nic, "mlx5_core") && !nic_has(nic, "infiniband") && !nic_has(nic, "net") &&
+             !lacks_its_module(nic))
         json_set(nic->attributes, NIC_ATTRIBUTE(nic_stopped), cJSON_CreateTrue());
     free(folder);
 }

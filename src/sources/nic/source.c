@@ -68,7 +68,8 @@ static cJSON *read_nic(const void *argument)
 {
     const struct listed_nic *listed = argument;
     struct address_text address = address_text(listed->function->address);
-    struct nic nic = {listed->bus->devices, address.text, cJSON_CreateObject(), cJSON_CreateArray()};
+    struct nic nic = {listed->bus->root, listed->bus->devices, address.text, cJSON_CreateObject(),
+                      cJSON_CreateArray()};
     json_set(nic.attributes, NIC_ATTRIBUTE(pci_function), pci_function_read(listed->bus, listed->function));
     json_set(nic.attributes, NIC_ATTRIBUTE(nic_ports), nic.ports);
     nic_read_rdma(&nic);
