@@ -1,6 +1,7 @@
 /* Checks of an AMD GPU's XGMI links. */
 #include "base/text.h"
 #include "checks/board.h"
+#include "document/paths.h"
 
 #include <inttypes.h>
 
@@ -58,6 +59,20 @@ void check_xgmi_isolation(const struct subject *subject)
                                "Drain the node, look in dmesg, and power-cycle it.");
 }
 
+static void report_lacking_peers(const struct subject *subject, size_t own, size_t expected)
+{
+    struct buffer peers = {0};
+    for (const cJSON *other = subject->gpus->child; other; other = other->next)
+        if (other != subject->gpu && document_count_active(json_get(other, GPU(links))) &&
+            json_agree(subject->gpu, other, GPU(pci.device_id)) && !paths_count_links(subject->gpu, other))
+            buffer_format(&peers, "%s%s", peers.length ? ", " : ", and none to ", json_text(other, GPU(id)));
+    raise_finding(subject,
+                  "It has XGMI links to only %zu of its %zu peers%s. Check amd-smi xgmi and dmesg, then "
+                  "power-cycle the node.",
+                  own, expected, peers.length ? peers.data : "");
+    buffer_free(&peers);
+}
+
 void check_xgmi_links(const struct subject *subject)
 {
     struct hive hive = survey(subject, MESHED_MODULES);
@@ -67,10 +82,7 @@ void check_xgmi_links(const struct subject *subject)
     if (hive.twins + 1 == whole_board(subject->gpu) && hive.linked_twins > expected)
         expected = hive.linked_twins;
     if (hive.own && hive.own < expected)
-        raise_finding(subject,
-                      "It has XGMI links to only %zu of its %zu peers. Check amd-smi xgmi and dmesg, then "
-                      "power-cycle the node.",
-                      hive.own, expected);
+        report_lacking_peers(subject, hive.own, expected);
     /* A guest with a part of a board sees the links to the rest as down. */
     else if (down && board_is_whole(subject) && !evidence_is_early(subject->document))
         raise_finding(subject,

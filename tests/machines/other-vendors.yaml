@@ -63,7 +63,10 @@ xgmi-link-down:
   gpus:
     "0000:05:00.0": {kfd: {weights: {"0000:47:00.0": 30}}}
     "0000:47:00.0": {kfd: {weights: {"0000:05:00.0": 30}}}
-  expect: {findings.*.code: [xgmi_down, xgmi_down], gpus.*.links.#: [6, 7, 6, 7, 7, 7, 7, 7]}
+  expect:
+    findings.*.code: [xgmi_down, xgmi_down]
+    findings.0.message: "~6 of its 7 peers, and none to 0000:47:00.0. "
+    gpus.*.links.#: [6, 7, 6, 7, 7, 7, 7, 7]
 
 mi250-with-indirect-peers:
   about: Not every GPU of this board has a link to every other.
