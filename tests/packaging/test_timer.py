@@ -181,9 +181,10 @@ def test_documented_drop_in_lets_the_service_keep_a_history(installed):
     assert not installed.succeeds(START), "the share is missing"
     assert kept(installed)["host"]["id"] == "test-node"
     installed.run("groupadd gpuadmin\n" + examples.block("fleet.md", "sudo install").removeprefix("sudo "))
-    installed.run(f"{START}; {START}")
+    # Runs in one second would share a name. The files are the one that waited and the next; the last run is unchanged.
+    installed.run(f"sleep 1; {START}; sleep 1; {START}")
     installed.run("setpriv --reuid nobody --regid gpuadmin --clear-groups gpuinv history /shared/gpuinv")
-    assert len(installed.run("ls /shared/gpuinv/test-node").split()) == 1
+    assert len(installed.run("ls /shared/gpuinv/test-node").split()) == 2
     installed.drop_in("gpuinv.service", "")
     installed.run("rm -r /var/lib/gpuinv/*")
     assert not installed.succeeds(START), "the sandbox lets it write without the drop-in"
