@@ -183,6 +183,32 @@ def test_a_fault_that_comes_and_goes_is_one_line(gpuinv, relapsing):
     assert [line.split()[2] for line in lines] == ["raised", "cleared"] and "(3 times" in lines[0]
 
 
+def test_a_repeated_fault_is_dated_by_its_last_rise(gpuinv, tmp_path):
+    for days in range(6, 0, -1):
+        document = server("a")
+        if days in (5, 3):
+            document["gpus"][0]["health"]["ecc_uncorrectable"] = 1
+            document["findings"] = [{"code": "ecc_uncorrectable", "severity": "error", "gpu_id": "0000:01:00.0",
+                                     "message": "Bad."}]
+        save(tmp_path, document, NOW - days * DAY)
+    assert f"(2 times, the last at {stamp(NOW - 3 * DAY)})" in gpuinv("history", tmp_path).stdout
+
+
+def test_silent_hours_add_up(gpuinv, tmp_path):
+    for days in 12, 7, 3, 2, 1:
+        save(tmp_path, server("a"), NOW - days * DAY)
+    [node] = json.loads(gpuinv("history", tmp_path, "--summary", "--json").stdout)["nodes"]
+    assert node["hours_silent"] == (5 * 24 - 48) + (4 * 24 - 48)
+
+
+def test_small_rises_within_one_day_add_up(gpuinv, tmp_path):
+    document = server("a")
+    for minutes in range(50, -1, -10):
+        document["gpus"][0]["health"]["remapped_rows"] += 1
+        save(tmp_path, document, NOW - 60 * minutes)
+    assert "memory_wearing" in gpuinv("fleet", tmp_path, "--json").stdout
+
+
 def test_a_card_is_shown_for_its_return(gpuinv, tmp_path):
     document = server("a")
     save(tmp_path, document, NOW - 9 * DAY)

@@ -155,6 +155,11 @@ def test_each_model_of_a_node_is_a_feature_for_slurm(fleet):
     assert line.endswith("gpu:nvidia_h100_80gb_hbm3:7,gpu:nvidia_l4:1 Features=nvidia_h100_80gb_hbm3,nvidia_l4\n")
 
 
+def test_a_guest_s_gpu_is_not_offered_to_slurm(fleet):
+    line = fleet([documents.node("n1", {"gpus.0.state": "passthrough"})], "--format", "slurm").stdout
+    assert " Gres=gpu:nvidia_h100_80gb_hbm3:7 " in line
+
+
 def test_compare(machine, gpuinv, tmp_path):
     for name, version in ("old", "570.86.15"), ("new", "580.178.04"):
         machine("h100", driver_version=version).run("-o", tmp_path / name)

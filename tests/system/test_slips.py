@@ -24,6 +24,7 @@ def run(gpuinv, tmp_path):
     ("fleet nodes --where labels.rack=a1 --strict", 1, "--where picks no node"),
     ("fleet nodes --where gpus.model=H100 --format hostlist", 0, "must match whole"),
     ("fleet nodes --group-by labels.rak", 0, "no node has the label 'rak'"),
+    ("fleet nodes --group-by labels.rack,labels.rw", 0, "no node has the label 'rw'"),
     ("fleet nodes --format csv --columns labels.rak", 0, "no node has the label 'rak'"),
     ("fleet nodes --group-by rack", 2, "labels.rack"),
     ("fleet nodes --html", 2, "--format html"),

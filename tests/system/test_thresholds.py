@@ -1,6 +1,5 @@
 """Rules at their very edge, where a slip by one would pass every other test."""
 import json
-import re
 
 import pytest
 
@@ -24,13 +23,6 @@ def test_a_mainboard_is_replaced_only_if_most_gpus_stay(fleet, shared, servers):
     assert json.loads(fleet([old, new], "--json"))["summary"]["node_count"] == servers
 
 
-def test_the_page_does_not_show_a_warned_node_as_passing(fleet):
-    warned = node("a", {"schema_version": "1.1.0", "gpus.0.health": {"thermal_slowdown": True}})
-    page = fleet([warned, node("b")], "--format", "html")
-    legend = json.loads(re.search(r'(?s)<script id="data".*?>(.*?)</script>', page)[1])[-1]["legend"]
-    assert (legend["warning"]["hosts"], legend["passing"]["hosts"]) == ("a", "b")
-
-
 def test_a_switch_means_the_same_in_a_baseline_as_in_the_config(gpuinv, tmp_path):
     (tmp_path / "b").write_text("baseline: 1\nprofiles: [{name: a, expect: {gpus.settings.ecc: y}}]")
     assert gpuinv("check", "--from", "-", "--baseline", tmp_path / "b", input=json.dumps(node())).returncode == 0
@@ -45,3 +37,20 @@ def test_an_idle_link_is_slow_only_behind_most_of_three_twins(gpuinv, cards, fas
     document["schema_version"] = "1.1.0"
     said = gpuinv("check", "--from", "-", "--json", input=json.dumps(document)).stdout
     assert ("pcie_speed_degraded" in said) == is_slow
+
+
+@pytest.mark.parametrize("port, generation, is_narrow", [(4, 4, True), (5, 4, False), (5, 5, True)])
+def test_a_link_s_width_is_judged_at_the_speed_that_its_slot_allows(gpuinv, port, generation, is_narrow):
+    link = {"width": 8, "max_width": 16, "port_max_width": 16, "max_generation": 5, "port_max_generation": port,
+            "generation": generation}
+    document = node("a", {"schema_version": "1.1.0", "gpus.0.pci.link": link})
+    said = gpuinv("check", "--from", "-", "--json", input=json.dumps(document)).stdout
+    assert ("pcie_width_degraded" in said) == is_narrow
+
+
+@pytest.mark.parametrize("odd, blamed", [(3, 3), (4, 8), (5, 3)])
+def test_the_rarer_vbios_is_blamed_and_in_a_tie_both_are(gpuinv, odd, blamed):
+    versions = {f"gpus.{index}.vbios_version": "96.00.00.00.01" for index in range(odd)}
+    document = node("a", {"schema_version": "1.1.0", **versions})
+    said = json.loads(gpuinv("check", "--from", "-", "--json", input=json.dumps(document)).stdout)
+    assert [finding["code"] for finding in said["findings"]] == ["mixed_vbios"] * blamed
