@@ -7,7 +7,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,16 +22,27 @@ static _Noreturn void serve(helper_task *task, helper_task *undo, const void *ar
         signal(SIGPIPE, SIG_IGN);
         signal(SIGALRM, SIG_DFL);
         alarm(LONGEST_LIFE_SECONDS);
-        prctl(PR_SET_PDEATHSIG, 0);
     }
     task(argument, &answer);
-    /* The last byte tells a whole answer from that of a child that was killed. */
-    buffer_append(&answer, "", 1);
-    if (!files_write_all(pipe, answer.data, answer.length) && undo)
-        undo(answer.data, NULL);
-    /* An ending process closes its files last, which on a busy node is seconds later. */
-    close(pipe);
+    bool is_sent = files_write_all(pipe, (const char *)&answer.length, sizeof answer.length) &&
+                   files_write_all(pipe, answer.data, answer.length);
+    if (!is_sent && undo)
+        undo(buffer_text(&answer), NULL);
     _exit(EXIT_SUCCESS);
+}
+
+/* Its length tells a whole answer. The end of the pipe cannot, since a process closes its files last, which
+ * on a busy node is seconds later. */
+static bool unwrap(const struct buffer *received, struct buffer *answer)
+{
+    size_t length;
+    if (received->length < sizeof length)
+        return false;
+    memcpy(&length, received->data, sizeof length);
+    if (length != received->length - sizeof length)
+        return false;
+    buffer_append(answer, received->data + sizeof length, length);
+    return true;
 }
 
 bool helper_process_run(helper_task *task, helper_task *undo, const void *argument, int64_t patience,
@@ -39,20 +50,20 @@ bool helper_process_run(helper_task *task, helper_task *undo, const void *argume
 {
     struct worker child;
     *answer = (struct buffer){0};
-    if (!worker_fork(&child)) {
+    if (!worker_fork(&child, undo != NULL)) {
         task(argument, answer);
         return true;
     }
     if (!child.pid)
         serve(task, undo, argument, child.pipe);
-    bool has_ended = files_read_until(child.pipe, SIZE_MAX, clock_now() + patience, answer);
+    struct buffer received = {0};
+    bool has_ended = files_read_until(child.pipe, SIZE_MAX, clock_now() + patience, &received);
     worker_disconnect(&child);
     if (has_ended)
         waitpid(child.pid, NULL, 0);
     else if (!undo)
         worker_stop(&child);
-    if (has_ended && answer->length && answer->data[--answer->length] == '\0')
-        return true;
-    buffer_free(answer);
-    return false;
+    bool is_whole = unwrap(&received, answer);
+    buffer_free(&received);
+    return is_whole;
 }

@@ -58,11 +58,18 @@ char *scratch_make(int64_t patience)
     return NULL;
 }
 
+/* A slow removal goes on after the run, and has nothing to take back. */
+static void leave_removed(const void *nothing, struct buffer *answer)
+{
+    (void)nothing;
+    (void)answer;
+}
+
 void scratch_remove(char *path, int64_t patience)
 {
     struct buffer nothing = {0};
     if (path)
-        helper_process_run(remove_tree, NULL, path, patience, &nothing);
+        helper_process_run(remove_tree, leave_removed, path, patience, &nothing);
     buffer_free(&nothing);
     free(path);
 }

@@ -330,8 +330,7 @@ void supervise(struct answer *answers, size_t count, int64_t timeout, int64_t de
     }
     end_stragglers(&supervisor);
     reap(&supervisor, true);
-    int64_t time_left = signals_interrupted() ? 0 : deadline - clock_now();
-    scratch_remove(supervisor.scratch, time_left > LONGEST_STALL ? time_left : LONGEST_STALL);
+    scratch_remove(supervisor.scratch, LONGEST_STALL);
     for (size_t i = 0; i < supervisor.count; i++) {
         stream_free(&supervisor.tasks[i]->stream);
         free(supervisor.tasks[i]);

@@ -52,12 +52,16 @@ static void keep_only(int pipe, int mailbox_file)
             worker_silence(stream);
 }
 
-static void isolate(pid_t parent, int pipe, int mailbox_file)
+static void die_with(pid_t parent)
 {
-    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
+}
+
+static void isolate(int pipe, int mailbox_file)
+{
+    setpgid(0, 0);
     signals_reset();
     /* A driver that crashes every hour must not fill the disk. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -79,7 +83,7 @@ static int open_mailbox(struct mailbox **mailbox)
     return -1;
 }
 
-static bool fork_child(struct worker *worker, bool wants_mailbox)
+static bool fork_child(struct worker *worker, bool wants_mailbox, bool may_outlive_parent)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -89,7 +93,9 @@ static bool fork_child(struct worker *worker, bool wants_mailbox)
     pid_t parent = getpid();
     pid_t pid = fork();
     if (pid == 0) {
-        isolate(parent, ends[1], mailbox_file);
+        if (!may_outlive_parent)
+            die_with(parent);
+        isolate(ends[1], mailbox_file);
         *worker = (struct worker){0, WORKER_PIPE, NULL};
         return true;
     }
@@ -108,9 +114,9 @@ static bool fork_child(struct worker *worker, bool wants_mailbox)
     return true;
 }
 
-bool worker_fork(struct worker *worker)
+bool worker_fork(struct worker *worker, bool may_outlive_parent)
 {
-    return fork_child(worker, false);
+    return fork_child(worker, false, may_outlive_parent);
 }
 
 /* /proc/self/exe is still this program after an upgrade has replaced its file. */
@@ -127,7 +133,7 @@ static _Noreturn void run_this_program(char **arguments, char **environment)
 bool worker_start(struct worker *worker, const struct job *job, struct device_range devices,
                   const char *scratch)
 {
-    if (!fork_child(worker, true))
+    if (!fork_child(worker, true, false))
         return false;
     if (worker->pid)
         return true;

@@ -16,7 +16,7 @@ struct worker {
 
 /* For gpuinv's own code only. Returns in both processes; in the new one, pid is 0 and the pipe is for
  * writing. False with errno set when the system has no process, descriptor or memory to spare. */
-bool worker_fork(struct worker *worker);
+bool worker_fork(struct worker *worker, bool may_outlive_parent);
 /* Returns only in this process, and the new one runs the job. scratch is a folder that drivers may write to,
  * or NULL. */
 bool worker_start(struct worker *worker, const struct job *job, struct device_range devices,

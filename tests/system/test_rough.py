@@ -171,10 +171,11 @@ def test_pci_alone_starts_no_driver(machine):
 
 
 @pytest.mark.parametrize("call", ["mkdtemp", "remove"])
-def test_a_slow_file_system_keeps_no_scratch_folder(machine, scratch, call):
-    os.utime(scratch, (0, 0))
-    assert_whole(machine("h100", env={"FAKE_SLOW": call}).run("--json").stdout)
-    assert scratch.stat().st_mtime > 0
+def test_a_slow_file_system_neither_holds_the_run_nor_keeps_its_folder(machine, scratch, tmp_path, call):
+    node = machine("h100", env={"FAKE_SLOW": call, "FAKE_SLOW_UNTIL": str(tmp_path / "go")})
+    assert_whole(node.run("--json", "--timeout", "600").stdout)
+    assert eventually(lambda: os.listdir(scratch))
+    (tmp_path / "go").touch()
 
 
 def test_fifty_runs_at_once(machine, scratch, tmp_path):
