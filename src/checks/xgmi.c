@@ -62,14 +62,16 @@ void check_xgmi_isolation(const struct subject *subject)
 static void report_lacking_peers(const struct subject *subject, size_t own, size_t expected)
 {
     struct buffer peers = {0};
+    size_t named = 0;
     for (const cJSON *other = subject->gpus->child; other; other = other->next)
         if (other != subject->gpu && document_count_active(json_get(other, GPU(links))) &&
             json_agree(subject->gpu, other, GPU(pci.device_id)) && !paths_count_links(subject->gpu, other))
-            buffer_format(&peers, "%s%s", peers.length ? ", " : ", and none to ", json_text(other, GPU(id)));
+            buffer_format(&peers, "%s%s", named++ ? ", " : ", and none to ", json_text(other, GPU(id)));
+    /* Where there are more than it lacks, some belong to another hive, and nothing tells which. */
     raise_finding(subject,
                   "It has XGMI links to only %zu of its %zu peers%s. Check amd-smi xgmi and dmesg, then "
                   "power-cycle the node.",
-                  own, expected, peers.length ? peers.data : "");
+                  own, expected, own + named <= expected ? buffer_text(&peers) : "");
     buffer_free(&peers);
 }
 

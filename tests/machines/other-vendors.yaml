@@ -221,6 +221,12 @@ hive-split-in-two:
     "0000:65:00.0": *other-hive
   expect: {findings.#: 8, findings.0.code: xgmi_down, findings.0.message: ~only 3 of its 7}
 
+hive-split-beside-a-missing-module:
+  about: The smaller side lacks one peer, and must not name the four of the other side.
+  like: hive-split-in-two
+  gpus: {"0000:65:00.0": null}
+  expect: {findings.*.code: [xgmi_down, xgmi_down, xgmi_down], findings.0.message: "~only 2 of its 3 peers. "}
+
 four-mi300a-without-links:
   like: cpu-only
   each: {card: mi300x, pci: {device: "0x74a0", xgmi_hive_info/xgmi_hive_id: null}, kfd: {hive_id: 0}, opencl: null}
