@@ -24,6 +24,8 @@ void checks_pass_marks_on(const cJSON *saved, cJSON *findings);
 /* Only what today's checks with these codes find, with spaces between them; NULL for all. The caller owns it.
  */
 cJSON *checks_find(const cJSON *document, const char *codes);
+/* For a node with gpu_missing, how many its board or its log says are gone. */
+size_t checks_count_missing_gpus(const cJSON *document);
 /* Appends what is known of an item of past.missing. */
 void checks_name_missing(const cJSON *card, struct buffer *out);
 /* Whether nic_degraded is about this port. */

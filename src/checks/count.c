@@ -1,6 +1,7 @@
 /* Checks of whether the node has all its GPUs. */
 #include "base/text.h"
 #include "checks/board.h"
+#include "checks/checks.h"
 
 #include <inttypes.h>
 
@@ -73,7 +74,13 @@ static bool is_wired(const cJSON *gpu)
            !text_equal(json_text(gpu, GPU(pci.vendor_id)), "10de") || json_is_true(gpu, GPU(settings.mig));
 }
 
-static void judge_board(const struct subject *subject)
+/* Both are 0 where the GPUs fill their board, or nothing tells its size. */
+struct shortfall {
+    size_t places;
+    size_t modules;
+};
+
+static struct shortfall measure_board(const struct subject *subject)
 {
     enum {
         WITH_SWITCHES = 8
@@ -97,41 +104,54 @@ static void judge_board(const struct subject *subject)
     } else if (is_a_board && board->smallest && modules >= board->fewest_left && modules % board->smallest) {
         size = board->smallest;
     }
-    if (size)
-        raise_finding(subject,
-                      "The board has places for %zu GPUs, but %zu are on the PCI bus. Drain the node and "
-                      "power-cycle it; if a GPU is out on purpose, set expect-gpus.",
-                      (modules / size + 1) * size, modules);
+    return size && evidence_of_bare_metal(subject->document)
+               ? (struct shortfall){(modules / size + 1) * size, modules}
+               : (struct shortfall){0};
 }
 
-/* Returns whether the log names one. It outlives a reset, so only a GPU that is still away counts. */
-static bool judge_log(const struct subject *subject)
+/* Returns how many the log names. It outlives a reset, so only a GPU that is still away counts. */
+static size_t list_fallen(const struct subject *subject, struct buffer *addresses)
 {
     enum {
         FALLEN_OFF_THE_BUS = 79
     };
-    struct buffer addresses = {0};
+    size_t count = 0;
     const cJSON *xid;
     cJSON_ArrayForEach (xid, json_get(subject->document, DOCUMENT(host.xids))) {
         const char *address = json_text(xid, XID(address));
         if (json_count(xid, XID(code)) == FALLEN_OFF_THE_BUS &&
             text_equal(json_text(xid, XID(kind)), "xid") && address &&
             !document_find_device(subject->document, address))
-            buffer_format(&addresses, "%s%s", addresses.length ? ", " : "", address);
+            buffer_format(addresses, "%s%s", count++ ? ", " : "", address);
     }
-    bool is_named = addresses.length;
-    if (is_named)
-        raise_finding(subject,
-                      "The GPU at %s fell off the PCI bus (Xid 79), and is not back. " MISSING_ADVICE,
-                      addresses.data);
-    buffer_free(&addresses);
-    return is_named;
+    return count;
 }
 
 void check_missing_gpus(const struct subject *subject)
 {
-    if (evidence_has_pci_list(subject->document) && !has_expected_cards(subject) &&
-        !past_lacks_gpus(subject->document) && !judge_log(subject) &&
-        evidence_of_bare_metal(subject->document))
-        judge_board(subject);
+    if (!evidence_has_pci_list(subject->document) || has_expected_cards(subject) ||
+        past_lacks_gpus(subject->document))
+        return;
+    struct buffer addresses = {0};
+    struct shortfall board = measure_board(subject);
+    if (list_fallen(subject, &addresses))
+        raise_finding(subject,
+                      "The GPU at %s fell off the PCI bus (Xid 79), and is not back. " MISSING_ADVICE,
+                      addresses.data);
+    else if (board.places)
+        raise_finding(subject,
+                      "The board has places for %zu GPUs, but %zu are on the PCI bus. Drain the node and "
+                      "power-cycle it; if a GPU is out on purpose, set expect-gpus.",
+                      board.places, board.modules);
+    buffer_free(&addresses);
+}
+
+size_t checks_count_missing_gpus(const cJSON *document)
+{
+    struct subject subject = {.document = document, .gpus = json_get(document, DOCUMENT(gpus))};
+    struct buffer addresses = {0};
+    size_t fallen = list_fallen(&subject, &addresses);
+    buffer_free(&addresses);
+    struct shortfall board = measure_board(&subject);
+    return board.places - board.modules > fallen ? board.places - board.modules : fallen;
 }

@@ -3,7 +3,7 @@
 
 #include "base/host_list.h"
 #include "base/text.h"
-#include "checks/board.h"
+#include "checks/checks.h"
 #include "render/columns.h"
 
 #include <ctype.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 struct slurm_keys {
-    char hardware, profiles, missing;
+    char hardware, profiles, missing, missing_models;
 };
 #define SLURM(path) KEY_PATH(slurm_keys, path)
 
@@ -35,31 +35,38 @@ static cJSON *describe_hardware(const cJSON *host)
     return value;
 }
 
-/* The GPUs that are not on the bus, by the past, by --expect-gpus or by the board. */
-static uint64_t count_missing(const cJSON *document)
+/* How many GPUs are not on the bus, by --expect-gpus, the past or the board. Adds the models that the past
+ * knows. */
+static uint64_t count_missing(const cJSON *document, cJSON *models)
 {
-    const cJSON *gpus = json_get(document, DOCUMENT(gpus));
-    uint64_t present = document_count_cards(gpus);
-    uint64_t count = 0;
+    bool is_raised = false;
+    bool is_ignored = false;
     const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(document, DOCUMENT(past.missing)))
-        count += json_get(item, MISSING(gpu_id)) != NULL;
-    uint64_t expected = json_count(document, DOCUMENT(summary.expected_gpu_count));
     cJSON_ArrayForEach (item, json_get(document, DOCUMENT(findings))) {
-        if (count || expected || !finding_fails(item) ||
-            !text_equal(json_text(item, FINDING(code)), "gpu_missing"))
-            continue;
-        const struct board *board = gpus->child ? board_of(gpus->child) : NULL;
-        count = board && board->smallest ? board->smallest - present % board->smallest : 1;
+        bool is_loss = text_equal(json_text(item, FINDING(code)), "gpu_missing");
+        is_raised |= is_loss && finding_fails(item);
+        is_ignored |= is_loss && !finding_fails(item);
     }
-    return expected > present ? expected - present : count;
+    uint64_t remembered = 0;
+    cJSON_ArrayForEach (item, (is_ignored ? NULL : json_get(document, DOCUMENT(past.missing)))) {
+        if (!json_get(item, MISSING(gpu_id)))
+            continue;
+        remembered++;
+        json_append(models, json_copy(json_get(item, MISSING(model))));
+    }
+    uint64_t present = document_count_cards(json_get(document, DOCUMENT(gpus)));
+    uint64_t expected;
+    if (json_to_unsigned(document, DOCUMENT(summary.expected_gpu_count), &expected) && expected >= present)
+        return expected - present;
+    return is_raised && !remembered ? checks_count_missing_gpus(document) : remembered;
 }
 
 void slurm_describe_node(struct fleet_node *node, const cJSON *document, struct text_pool *pool)
 {
     cJSON *details = cJSON_CreateObject();
     json_set(details, SLURM(hardware), describe_hardware(json_get(document, DOCUMENT(host))));
-    json_set(details, SLURM(missing), json_unsigned(count_missing(document)));
+    cJSON *models = cJSON_AddArrayToObject(details, SLURM(missing_models));
+    json_set(details, SLURM(missing), json_unsigned(count_missing(document, models)));
     cJSON *profiles = cJSON_AddArrayToObject(details, SLURM(profiles));
     const cJSON *gpu;
     cJSON_ArrayForEach (gpu, json_get(document, DOCUMENT(gpus))) {
@@ -97,17 +104,54 @@ static void count_type(cJSON *counts, char *type, uint64_t more)
     free(type);
 }
 
+static bool is_offered(const struct fleet_gpu *gpu)
+{
+    return gpu->counts && !text_equal(gpu->facts[FACT_STATE], state_name(STATE_PASSTHROUGH));
+}
+
+/* The first GPU of that model, or for NULL of the model that most have. */
+static const struct fleet_gpu *find_like(const struct fleet_node *node, const char *model)
+{
+    const struct fleet_gpu *best = NULL;
+    size_t most = 0;
+    for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++) {
+        size_t twins = 0;
+        for (size_t i = 0; i < node->gpu_count && (!model || text_equal(model, gpu->counted_model)); i++)
+            twins += is_offered(&node->gpus[i]) && node->gpus[i].counted_model == gpu->counted_model;
+        best = twins > most ? gpu : best;
+        most = twins > most ? twins : most;
+    }
+    return best;
+}
+
+/* The past keeps no vendor, so that of a card without a twin goes by its name. */
+static char *type_of_missing(const struct fleet_node *node, const char *model)
+{
+    const struct fleet_gpu *like = find_like(node, model);
+    struct fleet_gpu lone = {.counted_model = model};
+    lone.facts[FACT_VENDOR] = text_starts(model, "NVIDIA ") || text_starts(model, "Tesla ") ? "10de" : NULL;
+    return type_of(like ? like : &lone, "");
+}
+
+static void count_missing_types(const struct fleet_node *node, cJSON *counts)
+{
+    uint64_t left = json_count(node->details[0], SLURM(missing));
+    for (const cJSON *model = json_get(node->details[0], SLURM(missing_models))->child; model && left;
+         model = model->next, left--)
+        count_type(counts, type_of_missing(node, model->valuestring), 1);
+    if (left)
+        count_type(counts, type_of_missing(node, NULL), left);
+}
+
 static char *describe(const struct fleet_node *node)
 {
     cJSON *counts = cJSON_CreateObject();
     cJSON *features = cJSON_CreateObject();
-    const struct fleet_gpu *first = NULL;
     const cJSON *profiles = json_get(node->details[0], SLURM(profiles))->child;
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count;
          gpu++, profiles = profiles->next) {
-        if (!gpu->counts || text_equal(gpu->facts[FACT_STATE], state_name(STATE_PASSTHROUGH)))
+        if (!is_offered(gpu))
             continue;
-        first = first ? first : gpu;
         if (gpu->counted_model)
             count_type(features, text_fold(gpu->counted_model), 1);
         for (const cJSON *profile = profiles->child; profile; profile = profile->next)
@@ -115,9 +159,7 @@ static char *describe(const struct fleet_node *node)
         if (!profiles->child)
             count_type(counts, type_of(gpu, ""), 1);
     }
-    if (json_count(node->details[0], SLURM(missing)))
-        count_type(counts, first ? type_of(first, "") : copy_text(""),
-                   json_count(node->details[0], SLURM(missing)));
+    count_missing_types(node, counts);
     json_sort(counts, json_compare_keys);
     struct buffer line = {0};
     buffer_add(&line, json_text(node->details[0], SLURM(hardware)));
