@@ -2,6 +2,7 @@
 #include "cli/fleet_formats.h"
 
 #include "base/host_list.h"
+#include "base/text.h"
 #include "cli/output.h"
 #include "fleet/ansible.h"
 #include "fleet/keys.h"
@@ -45,7 +46,9 @@ static enum status write_with_omissions(const struct fleet_answer *answer, struc
                                         cJSON *omitted)
 {
     for (const cJSON *id = omitted->child; id; id = id->next)
-        diagnose("the id '%s' is no host name, and is left out of the list", id->valuestring);
+        if (!id->next || !text_equal(id->valuestring, id->next->valuestring))
+            diagnose("the id '%s' could be taken for something other than one host, and is left out",
+                     id->valuestring);
     enum status status =
         status_worst(omitted->child ? STATUS_USAGE : STATUS_OK, output_write(answer->options, text));
     cJSON_Delete(omitted);

@@ -61,6 +61,27 @@ static struct rules *rules_for(struct fleet_questions *questions, const struct q
                : &questions->of_node;
 }
 
+static bool add_value(struct rule *rule, const char *sign, const char *text, struct error *error)
+{
+    char *value = text_equal(text, "*") ? copy_text(text) : value_read(&rule->path, text, error);
+    return value && set_test(rule, sign, value, error) &&
+           (!is_of_finding(&rule->path, FINDING(code)) || strchr(value, '*') ||
+            policy_check_code(value, error));
+}
+
+/* Where a key has a fixed set of words, a comma can only stand between two of them. */
+static bool add_values(struct rule *rule, const char *sign, const char *text, struct error *error)
+{
+    if (!strchr("=!", *sign) || (!rule->path.words && !is_of_finding(&rule->path, FINDING(code))))
+        return add_value(rule, sign, text, error);
+    char *copy = copy_text(text);
+    bool valid = true;
+    for (char *rest = copy, *word; valid && (word = strsep(&rest, ","));)
+        valid = add_value(rule, sign, text_trim(word), error);
+    free(copy);
+    return valid;
+}
+
 bool questions_add_condition(struct fleet_questions *questions, const char *condition, struct error *error)
 {
     const char *sign = condition + strcspn(condition, "=!<>");
@@ -77,11 +98,7 @@ bool questions_add_condition(struct fleet_questions *questions, const char *cond
     free(name);
     struct rule *rule = rules_add(valid ? rules_for(questions, &path, is_of_gpu) : &questions->of_node);
     rule->path = path;
-    char *value = !valid                  ? NULL
-                  : text_equal(text, "*") ? copy_text(text)
-                                          : value_read(&rule->path, text, error);
-    return value && set_test(rule, sign, value, error) &&
-           (!is_of_finding(&path, FINDING(code)) || strchr(value, '*') || policy_check_code(value, error));
+    return valid && add_values(rule, sign, text, error);
 }
 
 static void free_selectors(struct selectors *selectors)
@@ -221,15 +238,24 @@ static bool findings_meet(const struct rule *rule, const cJSON *document, const 
     return is_refusal;
 }
 
-/* Whether a finding that the rule names may be absent only because the node could not look. */
-static bool may_hide_finding(const struct rule *rule, const cJSON *document)
+/* Whether a finding may be absent only because the node could not look. An empty code stands for any. */
+static bool may_hide_code(const char *code, const cJSON *document)
 {
-    const struct names *codes = rule->value.refused.count ? &rule->value.refused : &rule->value.allowed;
-    const char *code = is_of_finding(&rule->path, FINDING(code)) && codes->count ? codes->items[0] : "";
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(document, DOCUMENT(findings)))
         if (finding_verdict(finding) == VERDICT_UNVERIFIED && !text_has_word(UNVERIFYING_CODES, code) &&
             (!*code || finding_is_of_baseline(finding) == text_starts(code, "baseline_")))
+            return true;
+    return false;
+}
+
+static bool may_hide_finding(const struct rule *rule, const cJSON *document)
+{
+    const struct names *codes = rule->value.refused.count ? &rule->value.refused : &rule->value.allowed;
+    if (!is_of_finding(&rule->path, FINDING(code)) || !codes->count)
+        return may_hide_code("", document);
+    for (size_t i = 0; i < codes->count; i++)
+        if (may_hide_code(codes->items[i], document))
             return true;
     return false;
 }
