@@ -95,7 +95,7 @@ static void follow_server(size_t index, void *context)
     const struct archived_list *list = server->data;
     const char *search = history->archive->search;
     struct timeline *timeline = &work->timelines[index];
-    struct node_changes tracker = {0};
+    struct node_changes tracker = {.holds_unseen_findings = !history->summary};
     cJSON *memory = cJSON_CreateObject();
     time_t previous = 0;
     timeline->summary = (struct summary){.node_id = server->id, .since = history->since};

@@ -28,10 +28,13 @@ static void print_card(const struct card_place *const *places, size_t count, str
 {
     const struct card_place *last = places[count - 1];
     buffer_add(out, "\n");
-    print_line(
-        out, "%s%s%s%s%s has been in:", last->kind->noun, identity_serial(last->card) ? " with serial " : "",
-        identity_serial(last->card) ? identity_serial(last->card) : "", identity_uuid(last->card) ? ", " : "",
-        identity_uuid(last->card) ? identity_uuid(last->card) : "");
+    print_line(out, "%s%s%s%s%s has been in:", last->kind->noun,
+               identity_serial(last->card) ? " with serial " : "",
+               identity_serial(last->card) ? identity_serial(last->card) : "",
+               !identity_uuid(last->card)    ? ""
+               : identity_serial(last->card) ? ", "
+                                             : " ",
+               identity_uuid(last->card) ? identity_uuid(last->card) : "");
     struct columns columns = {.width = 4};
     for (size_t i = 0; i < count; i++) {
         char *from = clock_format(places[i]->first);

@@ -161,6 +161,31 @@ static void hold_faults(const cJSON *previous, cJSON *document)
     cJSON_Delete(todays);
 }
 
+static bool could_not_show(const cJSON *document, const cJSON *finding)
+{
+    enum area area = checks_area(json_text(finding, FINDING(code)));
+    if (finding_is_of_baseline(finding) || finding_verdict(finding) == VERDICT_UNVERIFIED)
+        return false;
+    if (area == AREA_LOG)
+        return evidence_node_gap(document, area).source;
+    if (json_get(finding, FINDING(nic_id)))
+        return !json_get(document, DOCUMENT(nics));
+    const cJSON *gpu = document_find_device(document, json_text(finding, FINDING(gpu_id)));
+    /* A GPU that is not ready tells of its driver, and of nothing else. */
+    return gpu && area <= AREA_PCIE &&
+           (document_gpu_is_ready(gpu) ? evidence_gpu_gap(document, gpu, area).source != NULL
+                                       : area != AREA_DRIVER);
+}
+
+/* So that each is told as cleared when a document shows that, and is not raised anew after a gap. */
+static void hold_unseen_findings(const cJSON *previous, cJSON *document)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_get(previous, DOCUMENT(findings)))
+        if (!document_has_finding(document, finding) && could_not_show(document, finding))
+            json_append(json_get(document, DOCUMENT(findings)), json_copy(finding));
+}
+
 static void drop_vantage(struct node_changes *tracker)
 {
     struct vantage *last = &tracker->vantages[--tracker->vantage_count];
@@ -179,6 +204,8 @@ cJSON *node_changes_advance(struct node_changes *tracker, cJSON *document)
     if (!previous)
         return NULL;
     hold_faults(previous, document);
+    if (tracker->holds_unseen_findings)
+        hold_unseen_findings(previous, document);
     cJSON *diff = diff_make(previous, document);
     cJSON *changes = json_get(diff, DIFF(changes));
     size_t earlier = tracker->vantage_count;

@@ -16,6 +16,7 @@ struct vantage {
 
 /* Start with {0}. */
 struct node_changes {
+    bool holds_unseen_findings; /* right for a timeline, but they would falsify a later verdict */
     cJSON *previous;
     struct vantage vantages[MOST_VANTAGES]; /* each saw more than the next, and the last more than previous */
     size_t vantage_count;

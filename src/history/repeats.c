@@ -91,13 +91,14 @@ static bool fold_line(struct fault *fault, cJSON *line)
     return is_first || run->raisings < 2 || (is_last && !is_raising(line));
 }
 
-/* A GPU's state comes and goes with its fault. */
+/* A GPU's state comes and goes with its error. */
 static bool follows(const cJSON *line, const cJSON *dropped)
 {
     const cJSON *facts = json_get(line, DIFF_LINE(facts));
     for (const cJSON *other = dropped->child;
          other && text_equal(json_text(facts, CHANGE(field)), GPU(state)); other = other->next)
-        if (json_agree(facts, json_get(other, DIFF_LINE(facts)), CHANGE(gpu_ids)))
+        if (json_agree(facts, json_get(other, DIFF_LINE(facts)), CHANGE(gpu_ids)) &&
+            text_equal(json_text(json_get(other, DIFF_LINE(facts)), CHANGE(severity)), SEVERITY_ERROR))
             return true;
     return false;
 }
