@@ -22,7 +22,7 @@ MARKS := not slow
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .PHONY: fakes test test-all test-criterion test-machines test-system test-slow test-sanitize test-threads
-.PHONY: demo demo-cluster fuzz bench bench-collect bench-nics format lint lint-format lint-tidy lint-scripts lint-warnings
+.PHONY: transcripts demo demo-cluster fuzz bench bench-collect bench-nics format lint lint-format lint-tidy lint-scripts lint-warnings
 
 # Fakes stand for drivers, so they are built without the program's flags and sanitizers.
 $(addprefix $(BUILD)/fakes/,system.so libcurl.so nvml_for_slurm.so): $(BUILD)/fakes/%.so: tests/fakes/%.c
@@ -43,7 +43,7 @@ $(BUILD)/criterion: $(TEST_OBJECTS) $(LIBRARY_OBJECTS)
 test: ## unit, end-to-end, machine and system tests; CASE=name runs one machine alone
 	$(MAKE) $(JOBS) all fakes $(if $(CASE),,$(BUILD)/criterion)
 	$(if $(CASE),$(MAKE) test-machines,$(MAKE) test-criterion)
-	$(if $(CASE),,$(PYTEST_PARALLEL) tests/machines tests/system -m '$(MARKS)' $(PYTEST_FLAGS))
+	$(if $(CASE),,$(PYTEST_PARALLEL) tests/machines tests/system tests/transcripts -m '$(MARKS)' $(PYTEST_FLAGS))
 
 test-all: ## test, test-slow, test-compatibility, test-sanitize and test-threads
 	$(MAKE) test
@@ -60,6 +60,9 @@ test-machines: $(BUILD)/gpuinv fakes ## every simulated machine; CASE=name picks
 
 test-system: $(BUILD)/gpuinv fakes ## tests with servers and other tools; PYTEST_FLAGS='-k name' picks some
 	$(PYTEST_PARALLEL) tests/system -m '$(MARKS)' $(PYTEST_FLAGS)
+
+transcripts: $(BUILD)/gpuinv fakes ## rewrite tests/transcripts/*.txt with what gpuinv says now
+	REWRITE_TRANSCRIPTS=1 $(PYTEST) tests/transcripts
 
 test-slow: $(BUILD)/gpuinv fakes ## the system tests that test leaves out: the real Ansible, and long or repeated runs
 	$(PYTEST_PARALLEL) tests/system -m slow $(PYTEST_FLAGS)
