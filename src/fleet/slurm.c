@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct slurm_keys {
     char hardware, profiles, missing, missing_models;
@@ -58,7 +59,8 @@ static uint64_t count_missing(const cJSON *document, cJSON *models)
     uint64_t expected;
     if (json_to_unsigned(document, DOCUMENT(summary.expected_gpu_count), &expected) && expected >= present)
         return expected - present;
-    return is_raised && !remembered ? checks_count_missing_gpus(document) : remembered;
+    uint64_t shown = is_raised ? checks_count_missing_gpus(document) : 0;
+    return shown > remembered ? shown : remembered;
 }
 
 void slurm_describe_node(struct fleet_node *node, const cJSON *document, struct text_pool *pool)
@@ -104,43 +106,51 @@ static void count_type(cJSON *counts, char *type, uint64_t more)
     free(type);
 }
 
-static bool is_offered(const struct fleet_gpu *gpu)
-{
-    return gpu->counts && !text_equal(gpu->facts[FACT_STATE], state_name(STATE_PASSTHROUGH));
-}
-
-/* The first GPU of that model, or for NULL of the model that most have. */
-static const struct fleet_gpu *find_like(const struct fleet_node *node, const char *model)
+/* One of the model that most have. In a tie the larger card wins, since the other is for the display. */
+static const struct fleet_gpu *find_usual(const struct fleet_node *node)
 {
     const struct fleet_gpu *best = NULL;
     size_t most = 0;
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count; gpu++) {
         size_t twins = 0;
-        for (size_t i = 0; i < node->gpu_count && (!model || text_equal(model, gpu->counted_model)); i++)
-            twins += is_offered(&node->gpus[i]) && node->gpus[i].counted_model == gpu->counted_model;
-        best = twins > most ? gpu : best;
-        most = twins > most ? twins : most;
+        for (size_t i = 0; i < node->gpu_count; i++)
+            twins += node->gpus[i].counts && node->gpus[i].counted_model == gpu->counted_model;
+        if (twins > most || (best && twins == most && gpu->facts[FACT_MEMORY] && best->facts[FACT_MEMORY] &&
+                             strverscmp(gpu->facts[FACT_MEMORY], best->facts[FACT_MEMORY]) > 0)) {
+            best = gpu;
+            most = twins;
+        }
     }
     return best;
 }
 
-/* The past keeps no vendor, so that of a card without a twin goes by its name. */
-static char *type_of_missing(const struct fleet_node *node, const char *model)
+/* NULL for a name that tells nothing, such as that of a card which had no driver. The past keeps no vendor.
+ */
+static char *type_of_remembered(const struct fleet_node *node, const char *model)
 {
-    const struct fleet_gpu *like = find_like(node, model);
-    struct fleet_gpu lone = {.counted_model = model};
-    lone.facts[FACT_VENDOR] = text_starts(model, "NVIDIA ") || text_starts(model, "Tesla ") ? "10de" : NULL;
-    return type_of(like ? like : &lone, "");
+    for (size_t i = 0; i < node->gpu_count; i++)
+        if (text_equal(model, node->gpus[i].counted_model))
+            return type_of(&node->gpus[i], "");
+    struct fleet_gpu lone = {.counted_model = model, .facts[FACT_VENDOR] = "10de"};
+    return text_starts(model, "NVIDIA ") || text_starts(model, "Tesla ") ? type_of(&lone, "") : NULL;
 }
 
 static void count_missing_types(const struct fleet_node *node, cJSON *counts)
 {
     uint64_t left = json_count(node->details[0], SLURM(missing));
+    /* Where all that are left belong to guests, so did the missing ones. */
+    if (node->gpu_count && node->gpus->counts && !counts->child)
+        return;
     for (const cJSON *model = json_get(node->details[0], SLURM(missing_models))->child; model && left;
-         model = model->next, left--)
-        count_type(counts, type_of_missing(node, model->valuestring), 1);
+         model = model->next) {
+        char *type = type_of_remembered(node, model->valuestring);
+        left -= type != NULL;
+        if (type)
+            count_type(counts, type, 1);
+    }
+    const struct fleet_gpu *usual = left ? find_usual(node) : NULL;
     if (left)
-        count_type(counts, type_of_missing(node, NULL), left);
+        count_type(counts, usual ? type_of(usual, "") : copy_text(""), left);
 }
 
 static char *describe(const struct fleet_node *node)
@@ -150,7 +160,7 @@ static char *describe(const struct fleet_node *node)
     const cJSON *profiles = json_get(node->details[0], SLURM(profiles))->child;
     for (const struct fleet_gpu *gpu = node->gpus; gpu < node->gpus + node->gpu_count;
          gpu++, profiles = profiles->next) {
-        if (!is_offered(gpu))
+        if (!gpu->counts || text_equal(gpu->facts[FACT_STATE], state_name(STATE_PASSTHROUGH)))
             continue;
         if (gpu->counted_model)
             count_type(features, text_fold(gpu->counted_model), 1);
