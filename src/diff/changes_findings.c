@@ -73,7 +73,7 @@ static struct sighting sight(const struct pairing pairings[DEVICE_KINDS], enum s
         !json_get(pairing->documents[NEW], DOCUMENT(summary.baseline_profiles)))
         is_blind = true;
     else if (is_of_nic)
-        is_blind = !pair || pair->is_blind[NEW];
+        is_blind = pair ? pair->is_blind[NEW] : !document_find_device(pairing->documents[NEW], id);
     else if (text_equal(json_text(finding, FINDING(code)), "xid_logged"))
         is_blind = pairing->sights[NEW].sees_less_around;
     /* That a run left a source out is no change of the node. */

@@ -143,6 +143,19 @@ static bool hides(const cJSON *finding, const cJSON *fault)
            overlap(json_text(finding, FINDING(path)), json_text(fault, FINDING(path)));
 }
 
+static bool is_about_another_card(const cJSON *previous, const cJSON *document, const cJSON *finding)
+{
+    const cJSON *before = document_find_device(previous, finding_subject(finding));
+    const cJSON *now = document_find_device(document, finding_subject(finding));
+    return before && now && identity_compare(before, now) == IDENTITY_OTHER;
+}
+
+static void hold(const cJSON *previous, cJSON *document, const cJSON *finding)
+{
+    if (!document_has_finding(document, finding) && !is_about_another_card(previous, document, finding))
+        json_append(json_get(document, DOCUMENT(findings)), json_copy(finding));
+}
+
 /* A fault stands until a document could have shown it and does not. Today's checks say what the document
  * could not show, since an older gpuinv did not record that. */
 static void hold_faults(const cJSON *previous, cJSON *document)
@@ -155,8 +168,8 @@ static void hold_faults(const cJSON *previous, cJSON *document)
         const cJSON *doubt = finding_fails(fault) ? todays->child : NULL;
         while (doubt && !hides(doubt, fault))
             doubt = doubt->next;
-        if (doubt && !document_has_finding(document, fault))
-            json_append(json_get(document, DOCUMENT(findings)), json_copy(fault));
+        if (doubt)
+            hold(previous, document, fault);
     }
     cJSON_Delete(todays);
 }
@@ -170,11 +183,16 @@ static bool could_not_show(const cJSON *document, const cJSON *finding)
         return evidence_node_gap(document, area).source;
     if (json_get(finding, FINDING(nic_id)))
         return !json_get(document, DOCUMENT(nics));
-    const cJSON *gpu = document_find_device(document, json_text(finding, FINDING(gpu_id)));
-    /* A GPU that is not ready tells of its driver, and of nothing else. */
-    return gpu && area <= AREA_PCIE &&
-           (document_gpu_is_ready(gpu) ? evidence_gpu_gap(document, gpu, area).source != NULL
-                                       : area != AREA_DRIVER);
+    const char *id = json_text(finding, FINDING(gpu_id));
+    if (!id || area > AREA_PCIE)
+        return false;
+    const cJSON *gpu = document_find_device(document, id);
+    if (!gpu)
+        return !evidence_rules_out(document, id);
+    /* A GPU that is not ready shows why, and nothing else. */
+    return document_gpu_is_ready(gpu) ? evidence_gpu_gap(document, gpu, area).source != NULL
+                                      : !text_has_word("gpu_lost no_driver driver_mismatch driver_error",
+                                                       json_text(finding, FINDING(code)));
 }
 
 /* So that each is told as cleared when a document shows that, and is not raised anew after a gap. */
@@ -182,8 +200,8 @@ static void hold_unseen_findings(const cJSON *previous, cJSON *document)
 {
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_get(previous, DOCUMENT(findings)))
-        if (!document_has_finding(document, finding) && could_not_show(document, finding))
-            json_append(json_get(document, DOCUMENT(findings)), json_copy(finding));
+        if (could_not_show(document, finding))
+            hold(previous, document, finding);
 }
 
 static void drop_vantage(struct node_changes *tracker)
@@ -193,19 +211,27 @@ static void drop_vantage(struct node_changes *tracker)
     cJSON_Delete(last->told);
 }
 
+/* Any other document is left with the findings that it holds over. */
+static bool is_heartbeat(const struct node_changes *tracker, cJSON *document)
+{
+    if (differs_only_in_time(tracker->previous, document))
+        return true;
+    hold_faults(tracker->previous, document);
+    if (tracker->holds_unseen_findings)
+        hold_unseen_findings(tracker->previous, document);
+    return differs_only_in_time(tracker->previous, document);
+}
+
 cJSON *node_changes_advance(struct node_changes *tracker, cJSON *document)
 {
     cJSON *previous = tracker->previous;
-    if (previous && differs_only_in_time(previous, document)) {
+    if (previous && is_heartbeat(tracker, document)) {
         cJSON_Delete(document);
         return NULL;
     }
     tracker->previous = document;
     if (!previous)
         return NULL;
-    hold_faults(previous, document);
-    if (tracker->holds_unseen_findings)
-        hold_unseen_findings(previous, document);
     cJSON *diff = diff_make(previous, document);
     cJSON *changes = json_get(diff, DIFF(changes));
     size_t earlier = tracker->vantage_count;

@@ -97,13 +97,17 @@ SHORT = {
     **{name: changes for name, changes in ODDITIES.items()
        if name.startswith(("seven", "three-of", "three-on", "one-too", "switches", "vanished", "five", "fell"))},
     "three-behind-switches": {"gpus.#": 3},
+    "one-of-two-is-remembered": {"gpus.#": 6, **past(missing=[VANISHED])},
+    "one-left-beside-a-display-card": {"gpus.#": 2, **model("NVIDIA T400", "1fb2", "0"),
+                                       "gpus.0.memory_bytes": 4 << 30},
+    "seven-given-to-guests": {"gpus.#": 7, **state("passthrough", "*")},
     "integrated-first": {**CARDS, "gpus.0.kind": "integrated"},
     "one-of-two-is-known-to-be-out": {**CARDS, "summary.expected_gpu_count": 3, **past(missing=[VANISHED] * 2)},
     "ignored-short-board": {"gpus.#": 7, **ECC, "findings": [saved("gpu_missing", "error", ignored=True)]},
     "display-card-first": model("NVIDIA T400", "1fb2", "0"),
     "two-cards-fell-off": {**CARDS, "host.xids": [xid(79, address=gpu) for gpu in GPUS[6:]]},
     "other-models-vanished": {**CARDS, **past(missing=[{**VANISHED, "model": name}
-                                                       for name in ("NVIDIA L4", "Tesla T4", "Radeon Pro")])},
+                                                       for name in ("NVIDIA L4", "Tesla T4", "GH100 [H100 PCIe]")])},
     "twin-vanished": {**CARDS, "gpus.1.model": "Quadro P4", **past(missing=[{**VANISHED, "model": "Quadro P4"}])},
     "loss-ignored": {**CARDS, **HOT, **past(missing=[VANISHED]),
                      "findings": [saved("gpu_missing", "error", ignored=True)]},
@@ -146,6 +150,8 @@ BLIND = {**NO_NVML, "gpus.*.serial": None, "gpus.*.vbios_version": None}
 NEW_VBIOS = {"gpus.*.vbios_version": "96.00.FF.00.01"}
 DEAD_PORT = {"nics.0.ports.0.state": "down", "nics.0.ports.0.lost_link": True}
 WARNED = {**DEAD_PORT, "gpus.3.health.xids": [xid(48)], "gpus.4.health.inforom_corrupt": True}
+WORN = {"gpus.0.health.remapped_rows": 600}
+SWAPPED = {**card(0, "B"), **card(1, "A")}
 # What each node showed, by the days before now.
 LIVES = {
     "roll1": {40: OLD_DRIVER, 20: {}, 1: {}},
@@ -173,6 +179,12 @@ LIVES = {
     "serial1": {9: {**card(0, "only-serial"), "gpus.0.uuid": None}, 8: {}},
     "serial2": {8: {}, 7: {**card(0, "only-serial"), "gpus.0.uuid": None},
                 6: {**card(0, "only-serial"), "gpus.0.uuid": None}},
+    "brake1": {10: {}, 9: {"gpus.0.health.power_brake": True}, 8: unbound("0"), 7: {}},
+    "nic1": {10: {}, 9: DEAD_PORT, 8: ODDITIES["nics-and-log-left-out"], 7: {}, 6: {"nics.#": 11}, 5: {}},
+    "nobus1": {10: {}, 9: WORN, 8: {**NO_PCI, "gpus": []}, 7: {}},
+    "moved1": {10: {**WORN, **ECC, **card(0, "A"), **card(1, "B")},
+               9: {**NO_NVML, **SWAPPED}, 8: {**NO_NVML, **SWAPPED},
+               7: {**SWAPPED, "gpus.1.health.remapped_rows": 600, "gpus.1.health.ecc_uncorrectable": 1}},
     "late1": {6: unbound("0"), 5: {}},
     "held1": {6: {**ECC, "summary.expected_gpu_count": 9}, 5: BLIND, 4: NO_PCI, 3: {}},
     "relapse1": {41: {}, 40: HOT, 39: {}, 10: HOT, 9: {}},
