@@ -69,6 +69,7 @@ FLEET = {
     "gpu14": in_rack("b", NO_GPU, {"nics": []}),
     "gpu15": in_rack("b", EARLY, ODDITIES["refused-just-after-boot"]),
     "gpu16": in_rack("b", failing("opencl", error("source")), failing("cuda", error("source"))),
+    "gpu20": in_rack("b", ODDITIES["ports-at-each-limit"]),
     "gpu17": in_rack("b", {"complete": False, "gpus.#": 7, "summary.expected_gpu_count": 7}),
     "twin1": in_rack("c", {"host.id": "twin"}),
     "twin2": in_rack("c", {"host.id": "twin"}, HOT),
