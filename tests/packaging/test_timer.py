@@ -78,6 +78,7 @@ def test_sandbox_hides_nothing_and_says_nothing(installed):
     installed.run(START)
     outside, inside = checked(installed.run("gpuinv --json")), kept(installed)
     assert opencl_devices(inside) == opencl_devices(outside)
+    assert inside["host"].pop("uptime_seconds") <= outside["host"].pop("uptime_seconds")
     for key in ("host", "gpus", "findings", "complete", "fingerprint"):
         assert inside[key] == outside[key]
     assert installed.run("journalctl --sync; journalctl --quiet --identifier gpuinv") == ""
