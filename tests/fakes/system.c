@@ -4,11 +4,13 @@
  *   FAKE_EPERM       a part of the paths whose opening is not permitted
  *   FAKE_EINVAL      a part of the paths that fail as sysfs does for a value that the hardware lacks
  *   FAKE_DEAD        the start of the paths that block for ever, as on a dead NFS server
- *   FAKE_SLOW        mkdtemp or remove: the call that, in TMPDIR, waits until the file FAKE_SLOW_UNTIL is
- * there FAKE_RUN         a folder that stands for /run when a path is resolved FAKE_TIME        the seconds
- * since 1970 that time() gives FAKE_FORK_LIMIT  how many forks succeed FAKE_EMULATOR    the command, with
- * spaces between its words, that runs a program for another processor Workers get a clean environment, so
- * these are handed on to them here. */
+ *   FAKE_SLOW        mkdtemp or remove: the call that waits in TMPDIR, as on a busy node
+ *   FAKE_SLOW_UNTIL  the file that it waits for
+ *   FAKE_RUN         a folder that stands for /run when a path is resolved
+ *   FAKE_TIME        the seconds since 1970 that time() gives
+ *   FAKE_FORK_LIMIT  how many forks succeed
+ *   FAKE_EMULATOR    the command, with spaces between its words, that runs a program for another processor
+ * Workers get a clean environment, so these are handed on to them here. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
