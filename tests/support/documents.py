@@ -23,13 +23,16 @@ def frozen():
     return json.loads(frozen_text())
 
 
-@functools.cache
-def brief_text():
-    document = frozen()
+def make_brief(document):
     for source in document["sources"].values():
         for key in ("devices", "platforms", "procfs"):
             source.pop(key, None)
-    return json.dumps(document)
+    return document
+
+
+@functools.cache
+def brief_text():
+    return json.dumps(make_brief(frozen()))
 
 
 def hours_ago(hours):

@@ -36,8 +36,7 @@ def save(folder, document, age):
     moment = time.gmtime(NOW - age)
     document["collected_at"] = time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)
     said = subprocess.run([BUILD / "gpuinv", "check", "--no-config", "--from", "-", "--json"],
-                          input=json.dumps(document),
-                          capture_output=True, text=True)
+                          input=json.dumps(document), capture_output=True, text=True)
     document["findings"] = json.loads(said.stdout)["findings"]
     document["summary"].update(gpu_count=len(document["gpus"]), nic_count=len(document.get("nics", [])))
     documents.save(folder / document["host"]["hostname"] / time.strftime("%Y%m%dT%H%M%SZ.json", moment), document)

@@ -18,10 +18,7 @@ NIC, BRIDGE, GONE = "0000:19:00.0", "0000:16:00.0", "0000:e4:00.0"
 
 @functools.cache
 def healthy_text():
-    document = json.loads(gzip.decompress(FROZEN.read_bytes()))
-    for source in document["sources"].values():
-        for key in "devices", "platforms", "procfs":
-            source.pop(key, None)
+    document = documents.make_brief(json.loads(gzip.decompress(FROZEN.read_bytes())))
     del document["summary"]["baseline_profiles"]
     document["host"].update(uptime_seconds=9000, boot_id="1")
     return json.dumps({**document, "findings": []})
