@@ -27,14 +27,17 @@ static bool has_changed_nodes(const struct card_place *const *places, size_t cou
 static void print_card(const struct card_place *const *places, size_t count, struct buffer *out)
 {
     const struct card_place *last = places[count - 1];
+    const char *serial = identity_serial(last->card);
+    const char *uuid = identity_uuid(last->card);
+    struct buffer name = {0};
+    buffer_add(&name, last->kind->noun);
+    if (serial)
+        buffer_format(&name, " with serial %s", serial);
+    if (uuid)
+        buffer_format(&name, "%s %s", serial ? "," : "", uuid);
     buffer_add(out, "\n");
-    print_line(out, "%s%s%s%s%s has been in:", last->kind->noun,
-               identity_serial(last->card) ? " with serial " : "",
-               identity_serial(last->card) ? identity_serial(last->card) : "",
-               !identity_uuid(last->card)    ? ""
-               : identity_serial(last->card) ? ", "
-                                             : " ",
-               identity_uuid(last->card) ? identity_uuid(last->card) : "");
+    print_line(out, "%s has been in:", name.data);
+    buffer_free(&name);
     struct columns columns = {.width = 4};
     for (size_t i = 0; i < count; i++) {
         char *from = clock_format(places[i]->first);
